@@ -1,0 +1,1 @@
+"""Every Cypher script, the connection that runs them, and the local Neo4j server."""

@@ -1,0 +1,77 @@
+"""A museum as checked tables: what every reader produces, and the graph takes and gives back."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+TEXT, NUMBER, FLAG = pl.String(), pl.Float64(), pl.Boolean()
+TIME = pl.Datetime("us", "UTC")
+
+#: The columns that Enfilade understands. A table holds only those that its file had, plus any others.
+COLUMNS: dict[str, dict[str, pl.DataType]] = {
+    "presentations": {
+        "id": TEXT,
+        "title": TEXT,
+        "text": TEXT,
+        "exhibit": TEXT,
+        "position": TEXT,
+        "x": NUMBER,
+        "y": NUMBER,
+        "themes": pl.List(TEXT),
+        "seconds": NUMBER,
+        "on_view": FLAG,
+        "from": TIME,
+        "until": TIME,
+        "label": TEXT,
+        "image": TEXT,
+        "audio": TEXT,
+    },
+    "positions": {
+        "id": TEXT,
+        "name": TEXT,
+        "x": NUMBER,
+        "y": NUMBER,
+        "lat": NUMBER,
+        "lon": NUMBER,
+        "open": FLAG,
+        "ticket": TEXT,
+    },
+    "walkways": {"from": TEXT, "to": TEXT, "metres": NUMBER, "step_free": FLAG},
+    "floors": {"id": TEXT, "name": TEXT, "step_free": FLAG},
+    "exhibits": {"id": TEXT, "name": TEXT},
+    "themes": {"id": TEXT, "name": TEXT},
+    "views": {
+        "visitor": TEXT,
+        "presentation": TEXT,
+        "rating": NUMBER,
+        "time": TIME,
+        "seconds": NUMBER,
+        "party": TEXT,
+    },
+    "walls": {"floor": TEXT, "xs": pl.List(NUMBER), "ys": pl.List(NUMBER)},
+}
+
+REQUIRED: dict[str, tuple[str, ...]] = {
+    "presentations": ("id", "title"),
+    "positions": ("id",),
+    "walkways": ("from", "to"),
+    "floors": ("id",),
+    "exhibits": ("id",),
+    "themes": ("id",),
+    "views": ("visitor", "presentation"),
+    "walls": ("floor", "xs", "ys"),
+}
+
+
+@dataclass(frozen=True)
+class Tables:
+    """A table that is absent from `frames` leaves that part of the graph alone.
+
+    Ratings are already on the five-point scale, null where none was given. Views are in the file's order.
+    `records` is what only Enfilade writes (settings, corrections, experiments), as `export` saved it.
+    """
+
+    frames: dict[str, pl.DataFrame]
+    source: str = "catalogue"
+    records: dict[str, Any] = field(default_factory=dict)
