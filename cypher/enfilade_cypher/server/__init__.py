@@ -1,0 +1,5 @@
+"""A Neo4j Community server of the home's own, fetched and started on first use."""
+
+from enfilade_cypher.server.local import LocalServer, Status
+
+__all__ = ["LocalServer", "Status"]
