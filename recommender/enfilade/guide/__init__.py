@@ -1,0 +1,14 @@
+"""The use cases. The command line, the HTTP API and Python programs all call `Guide`."""
+
+from enfilade.guide.curating import Curating
+from enfilade.guide.evaluating import Evaluating
+from enfilade.guide.experimenting import Experimenting
+from enfilade.guide.loading import Loading
+from enfilade.guide.recommending import Recommending
+from enfilade.guide.reporting import Reporting
+from enfilade.guide.touring import Touring
+from enfilade.guide.visiting import Visiting
+
+
+class Guide(Visiting, Experimenting, Curating, Reporting, Touring, Evaluating, Loading, Recommending):
+    """One museum. Open it with `Guide.open(home)`; it is safe to share between threads."""

@@ -1,0 +1,90 @@
+"""Fitted methods, kept in memory and in the home's cache for as long as what they learned from is unchanged."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from enfilade.methods import method
+from enfilade.methods.scorer import Scorer
+from enfilade.museum import Museum
+from enfilade.query import Mode, Steps
+from enfilade.store import cache
+from enfilade.store.snapshot import Snapshot
+
+#: A scorer that has been asked this often is prepared, in the background.
+REGULAR = 10
+#: From this many views, a refit that nobody waits for runs in a process of its own, at low priority.
+APART = 200_000
+
+
+class Choice(NamedTuple):
+    method: str
+    mode: Mode
+    steps: Steps | None = None
+
+
+@dataclass
+class Model:
+    scorer: Scorer
+    learned: str  # the stamp of what it was fitted on
+    uses: int = 0
+
+    def use(self) -> Scorer:
+        self.uses += 1
+        if self.uses == REGULAR:
+            threading.Thread(target=self.scorer.prepare, name="enfilade-prepare").start()
+        return self.scorer
+
+
+def lesson(snapshot: Snapshot, choice: Choice) -> str:
+    """Stands for all that a fit depends on."""
+    return cache.digest(snapshot.stamp + repr(snapshot.museum.tuned.get(choice[:2])))
+
+
+def fit(museum: Museum, choice: Choice) -> Scorer:
+    settings = museum.tuned.get(choice[:2], {}) | ({} if choice.steps is None else {"steps": choice.steps})
+    return method(choice.method).fit(museum, choice.mode, **settings)
+
+
+def fitted(folder: Path, snapshot: Snapshot, choice: Choice, *, background: bool = False) -> Model:
+    """The cached model where it is up to date, or else a new one."""
+    museum, learned = snapshot.museum, lesson(snapshot, choice)
+    path = folder / f"model-{'-'.join(map(str, choice))}"
+    saved = cache.load(path, museum)
+    if saved is not None and saved[0] == learned:
+        return Model(saved[1], learned)
+    scorer = (
+        _fit_apart(folder, museum, choice)
+        if background and len(museum.views) >= APART
+        else fit(museum, choice)
+    )
+    cache.save(path, (learned, scorer), museum)
+    return Model(scorer, learned)
+
+
+def forget_models(folder: Path) -> None:
+    """A model holds what visitors did, so it must not outlive a change that may have erased some."""
+    for path in folder.glob("model-*"):
+        path.unlink(missing_ok=True)
+
+
+def _fit_apart(folder: Path, museum: Museum, choice: Choice) -> Scorer:
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
+        path = Path(scratch, "refit")
+        cache.save(path, (museum, choice))
+        program = "import sys; from enfilade.guide.models import fit_file; fit_file(sys.argv[1])"
+        subprocess.run([sys.executable, "-c", program, path], check=True)
+        return cache.load(path, museum)
+
+
+def fit_file(name: str) -> None:
+    """Replace a saved museum and choice with their scorer."""
+    if hasattr(os, "nice"):
+        os.nice(19)
+    museum, choice = cache.load(Path(name))
+    cache.save(Path(name), fit(museum, choice), museum)

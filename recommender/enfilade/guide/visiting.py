@@ -1,0 +1,5 @@
+from enfilade.guide.core import Core
+
+
+class Visiting(Core):
+    pass

@@ -1,0 +1,1 @@
+"""Between the graph and the snapshot: reading it, caching it, and writing scores back."""

@@ -1,0 +1,78 @@
+"""The transition probabilities of Minkov, Kahanov and Kuflik (2017), equation 2.
+
+The catalogue's nodes are numbered works first, then positions, then themes. Visitors touch only works, so
+they are kept as a block of their own, which the solvers fold away.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import block_array, csr_array
+
+from enfilade.museum import Museum
+
+DAMPING = 0.85
+
+#: An edge type and its inverse share a weight. That of `viewed` multiplies the view's rating / 10.
+EDGE_TYPES = ("located_in", "has_theme", "similar_to", "similar_theme", "nearby", "viewed")
+
+
+def span(museum: Museum, kind: str) -> slice:
+    """Where the presentations, the positions or the themes lie among the catalogue's nodes."""
+    works, positions = len(museum.works), len(museum.positions)
+    ends = {"presentation": 0, "position": works, "theme": works + positions}
+    sizes = {"presentation": works, "position": positions, "theme": len(museum.themes)}
+    return slice(ends[kind], ends[kind] + sizes[kind])
+
+
+def catalogue_edges(museum: Museum, weights: Mapping[str, float]) -> csr_array:
+    """The weights among the catalogue's nodes. A type that `weights` leaves out is not followed."""
+    edge = {name: (getattr(museum, name) != 0) * float(weights.get(name, 0)) for name in EDGE_TYPES[:-1]}
+    edges = block_array(
+        [
+            [edge["similar_to"], edge["located_in"], edge["has_theme"]],
+            [edge["located_in"].T, edge["nearby"], None],
+            [edge["has_theme"].T, None, edge["similar_theme"]],
+        ],
+        format="csr",
+    )
+    edges.eliminate_zeros()
+    return edges
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Edge weights, and what they add up to. An edge's probability is its weight over its start's total."""
+
+    edges: csr_array  # catalogue by catalogue
+    views: csr_array  # visitors by catalogue, followed both ways
+    node_share: np.ndarray  # 1 / each catalogue node's total; 0 with no way out, which drops its mass
+    visitor_share: np.ndarray
+
+    @classmethod
+    def of(cls, museum: Museum, weights: Mapping[str, float]) -> "Graph":
+        edges = catalogue_edges(museum, weights)
+        views = csr_array((0, edges.shape[0]))
+        if weights.get("viewed"):
+            rated = museum.ratings
+            shape = (rated.shape[0], edges.shape[0])
+            views = csr_array(
+                (rated.data * (weights["viewed"] / 10), rated.indices, rated.indptr), shape=shape
+            )
+        return cls(edges, views, _inverse(edges.sum(axis=1) + views.sum(axis=0)), _inverse(views.sum(axis=1)))
+
+    def __len__(self) -> int:
+        return len(self.node_share)
+
+    def along_edges(self, mass: np.ndarray) -> np.ndarray:
+        """Where mass is one step later, by the catalogue's edges. Each column is a walk."""
+        return self.edges.T @ (self.node_share[:, None] * mass)
+
+    def through_visitors(self, mass: np.ndarray) -> np.ndarray:
+        """Where mass is two steps later, by way of a visitor."""
+        return self.views.T @ (self.visitor_share[:, None] * (self.views @ (self.node_share[:, None] * mass)))
+
+
+def _inverse(totals: np.ndarray) -> np.ndarray:
+    return np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)

@@ -1,0 +1,53 @@
+"""One walk over one graph, by the quickest solver that is ready."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from enfilade.query import Steps
+from enfilade.walk import plain
+from enfilade.walk.graph import Graph
+from enfilade.walk.restart import Restart, as_columns
+
+#: The most catalogue nodes for which a dense kernel is kept: 576 MB.
+DENSE = 12_000
+
+_preparing = threading.Lock()
+
+
+class FastPath(Protocol):
+    @property
+    def dtype(self) -> np.dtype: ...
+
+    def solve(self, restart: Restart, into: np.ndarray) -> None:
+        """Add the restart's probabilities to `into`."""
+
+
+class Walk:
+    def __init__(self, graph: Graph, steps: Steps) -> None:
+        self.graph, self.steps = graph, steps
+        self._fast: FastPath | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_fast": None}
+
+    def prepare(self) -> None:
+        from enfilade.walk.kernel import Kernel
+
+        with _preparing:
+            if self._fast is None and len(self.graph) <= DENSE and self.steps in ("converged", *range(1, 13)):
+                self._fast = Kernel(self.graph, self.steps)
+
+    def solve(self, restarts: Sequence[Restart]) -> np.ndarray:
+        """Restarts by catalogue nodes."""
+        fast = self._fast
+        if fast is None:
+            return np.ascontiguousarray(
+                plain.walk(self.graph, as_columns(restarts, len(self.graph)), self.steps).T
+            )
+        found = np.zeros((len(restarts), len(self.graph)), fast.dtype)
+        for number, restart in enumerate(restarts):
+            fast.solve(restart, found[number])
+        return found
