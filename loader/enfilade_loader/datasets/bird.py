@@ -12,6 +12,8 @@ from enfilade_loader.datasets.published import Report, in_catalogue, read_text_c
 from enfilade_loader.tables import TEXT, Tables
 
 PLAN_UNITS_PER_METRE = 100
+#: Marks that close a gap between walls. The plan's doors are shut ones; an open doorway is only a gap.
+BARRIERS = ("window", "door", "nextfloor")
 #: A visitor's id is the date and hour of the visit, which companions share, and two more digits.
 PARTY = pl.col("visitor").str.head(10).alias("party")
 
@@ -82,11 +84,11 @@ def half_centuries(date: str) -> list[str]:
 
 
 def _walls(path: Path) -> pl.DataFrame:
-    """Windows count as walls with no id: the plan draws them as gaps, but nobody walks through one."""
+    """Every line that a visitor cannot cross. Only walls proper have an id."""
     rows = []
     for floor in msgspec.json.decode(require(path).read_bytes(), type=Plan).floors:
         lines: list[tuple[str | None, Sequence[Point]]] = [(wall.id, wall.position) for wall in floor.walls]
-        lines += [(None, mark.position) for mark in floor.background if mark.type == "window"]
+        lines += [(None, mark.position) for mark in floor.background if mark.type in BARRIERS]
         for name, points in lines:
             xs = [round(point.x / PLAN_UNITS_PER_METRE, 3) for point in points]
             ys = [round(point.y / PLAN_UNITS_PER_METRE, 3) for point in points]

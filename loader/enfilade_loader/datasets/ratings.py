@@ -38,7 +38,7 @@ def read_jester(source: Path) -> Tables:
     given = table.select(pl.all().str.strip_chars().cast(float, strict=False)).to_numpy()[:, 1:]
     if given.shape[1] != JOKES or not ((np.abs(given) <= 10) | (given == UNRATED)).all():
         raise EnfiladeError(
-            f"{files[0]} is not Jester's ratings: each row must be a count and {JOKES} ratings from -10 to 10."
+            f"{files[0]} is not Jester's ratings: a row must be a count and {JOKES} ratings from -10 to 10."
         )
     person, joke = np.nonzero(given != UNRATED)
     views = pl.DataFrame(
