@@ -1,0 +1,90 @@
+"""An empty museum, its settings, and the lock that lets one load or link run at a time."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from enfilade_cypher.database import FORMAT, Database, Transaction
+from enfilade_cypher.errors import EnfiladeError, UnknownId
+
+#: Each node's measurement holds this many others, and no cosine under the least.
+MOST_MEASURED, LEAST_COSINE = 50, 0.05
+
+DEFAULTS: dict[str, Any] = {
+    "name": None,
+    "language": "english",
+    "similar_to": 0.2,
+    "similar_to_most": MOST_MEASURED,
+    "similar_theme": 0.4,
+    "nearby": 3,
+    "nearby_most": 6,
+    "default_method": None,
+    "retention_days": None,
+    "notice": None,
+}
+LINK_SETTINGS = ("language", "similar_to", "similar_to_most", "similar_theme", "nearby", "nearby_most")
+
+RANGES: dict[str, tuple[float, float]] = {
+    "similar_to": (LEAST_COSINE, 1.0),
+    "similar_theme": (LEAST_COSINE, 1.0),
+    "similar_to_most": (0, MOST_MEASURED),
+    "nearby": (0, MOST_MEASURED),
+    "nearby_most": (0, MOST_MEASURED),
+    "retention_days": (1, 36500),
+}
+
+
+def checked(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings as they are stored. A number may come as text, and nothing means the default."""
+    return {name: _checked(name, value) for name, value in changes.items()}
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name not in DEFAULTS:
+        raise UnknownId("setting", name, DEFAULTS)
+    if value is None or value == "":
+        return DEFAULTS[name]
+    if name == "language":
+        from enfilade_loader.text import language_name
+
+        return language_name(str(value))
+    if name not in RANGES:
+        return str(value)
+    low, high = RANGES[name]
+    try:
+        if low <= (number := type(low)(str(value))) <= high:
+            return number
+    except ValueError:
+        pass
+    kind = "whole number" if isinstance(low, int) else "number"
+    raise EnfiladeError(f"The setting {name} is a {kind} from {low:g} to {high:g}, not {value!r}.")
+
+
+def prepare(database: Database) -> None:
+    """Make an empty database an empty museum. One that is not Enfilade's is refused first."""
+    database.has_museum()
+    database.write("schema/constraints")
+    database.write("schema/create", format=FORMAT, settings=DEFAULTS)
+
+
+def require_museum(database: Database) -> None:
+    if not database.has_museum():
+        raise EnfiladeError("No museum is loaded yet. Load one with `enfilade load PATH`.")
+
+
+def settings(database: Database, **changes: Any) -> dict[str, Any]:
+    """Every setting, after storing the changes. This does not link again."""
+    changes = checked(changes)
+    if changes:
+        prepare(database)
+    rows = database.write("schema/settings", changes=changes)
+    stored = rows[0]["settings"] if rows else {}
+    return {name: stored.get(name, default) for name, default in DEFAULTS.items()}
+
+
+@contextmanager
+def exclusive(database: Database, *, commit: bool = True) -> Iterator[Transaction]:
+    """A transaction that no other load or link overlaps. Neo4j frees the lock if this process dies."""
+    with database.transaction(commit=commit) as transaction:
+        transaction.run("load/lock")
+        yield transaction
