@@ -6,6 +6,7 @@ import sys
 import tempfile
 import threading
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ APART = 200_000
 
 
 class Choice(NamedTuple):
-    method: str
+    method: str  # or the full name of another module with a `fit`, such as the tours' model of taste
     mode: Mode
     steps: Steps | None = None
 
@@ -48,7 +49,8 @@ def lesson(snapshot: Snapshot, choice: Choice) -> str:
 
 def fit(museum: Museum, choice: Choice) -> Scorer:
     settings = museum.tuned.get(choice[:2], {}) | ({} if choice.steps is None else {"steps": choice.steps})
-    return method(choice.method).fit(museum, choice.mode, **settings)
+    module = import_module(choice.method) if "." in choice.method else method(choice.method)
+    return module.fit(museum, choice.mode, **settings)
 
 
 def fitted(folder: Path, snapshot: Snapshot, choice: Choice, *, background: bool = False) -> Model:

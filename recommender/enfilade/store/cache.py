@@ -23,7 +23,9 @@ def digest(*parts: Any) -> str:
 def _code() -> int:
     """Changes with the code whose objects are cached, so that an upgrade starts afresh."""
     package = Path(__file__).parents[1]
-    files = [file for folder in ("store", "walk", "methods") for file in (package / folder).rglob("*.py")]
+    files = [
+        file for folder in ("store", "walk", "methods", "tours") for file in (package / folder).rglob("*.py")
+    ]
     return max(file.stat().st_mtime_ns for file in [*files, package / "museum.py"])
 
 
