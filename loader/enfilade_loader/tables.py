@@ -70,8 +70,13 @@ class Tables:
 
     Ratings are already on the five-point scale, null where none was given. Views are in the file's order.
     `records` is what only Enfilade writes (settings, corrections, experiments), as `export` saved it.
+    `by_label` says that the views name works by label. `visit_gap` is the pause, in seconds, at which a
+    log's handsets were split into visitors. `notes` tell the user what the reader decided or left out.
     """
 
     frames: dict[str, pl.DataFrame]
     source: str = "catalogue"
     records: dict[str, Any] = field(default_factory=dict)
+    by_label: bool = False
+    visit_gap: float | None = None
+    notes: tuple[str, ...] = ()
