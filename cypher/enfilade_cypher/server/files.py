@@ -20,6 +20,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        error.filename = error.filename if error.filename not in (None, str(draft)) else str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_cypher.server.files import is_locked, locked
+from enfilade_cypher.server.home import SERVER, claim
 from enfilade_cypher.server.state import USERNAME, State
 from enfilade_cypher.settings import Credentials
 
@@ -18,46 +19,59 @@ class Status:
     pid: int | None = None
     uri: str | None = None
     browser: str | None = None
-    gds: bool = False
+    gds: bool | None = None
 
 
 class LocalServer:
     def __init__(self, home: str | os.PathLike[str]) -> None:
         self.home = Path(home).expanduser().resolve()
-        self.folder = self.home / "neo4j"
+        self.folder = self.home / SERVER
+
+    @property
+    def running(self) -> bool:
+        return is_locked(self.folder / "running")
+
+    @property
+    def exists(self) -> bool:
+        """Whether this home has a database, running or not."""
+        return (self.folder / "data").exists() or (self.folder / "replaced").exists()
 
     def start(self, gds: bool = False) -> Credentials:
-        """Start the server unless it runs. `gds` adds Graph Data Science, for good, restarting if need be."""
-        state = State.read(self.folder)
-        if state and state.ready and (state.gds or not gds) and self._running():
+        """Start the server unless it runs. `gds` adds Graph Data Science for good, restarting if need be."""
+        state = State.read(self.folder) if self.running else None
+        if state and state.ready and (state.gds or not gds):
             return state.credentials
-        with self._control() as state:
-            from enfilade_cypher.server import jars, process
+        from enfilade_cypher.server import jars, process
 
+        if gds:
+            jars.fetch(jars.GDS)
+        with self.control() as state:
             if gds and not state.gds:
-                jars.fetch(jars.GDS)
                 process.end(self.folder, state)
                 state.gds = True
-            if not self._running():
-                process.launch(self.folder, state)
-            process.wait_until_ready(self.folder, state)
+            process.bring_up(self.folder, state)
             return state.credentials
 
     def stop(self) -> bool:
         """Stop the server, and say whether it was running."""
-        if not self._running():
+        if not (self.folder / "control").exists():
             return False
-        with self._control() as state:
-            from enfilade_cypher.server import process
+        from enfilade_cypher.server import process
 
+        with self.control() as state:
+            was_running = self.running
             process.end(self.folder, state)
-        return True
+        return was_running
 
     def status(self) -> Status:
         state = State.read(self.folder)
-        if not (state and self._running()):
+        if not self.running:
             return Status(False, gds=bool(state and state.gds))
-        return Status(True, state.pid, state.credentials.uri, self.browser_url(), state.gds)
+        from enfilade_cypher.server.process import process_id
+
+        if state is None:
+            return Status(True, process_id(self.folder))
+        return Status(True, process_id(self.folder), state.credentials.uri, self.browser_url(), state.gds)
 
     def credentials(self) -> Credentials:
         return self._state().credentials
@@ -67,24 +81,39 @@ class LocalServer:
         from urllib.parse import quote
 
         state = self._state()
-        url = (
-            f"http://127.0.0.1:{state.http_port}/browser/?dbms=bolt://{USERNAME}@127.0.0.1:{state.bolt_port}"
-        )
+        server = f"bolt://{USERNAME}@127.0.0.1:{state.bolt_port}"
+        url = f"http://127.0.0.1:{state.http_port}/browser/?dbms={server}"
         return f"{url}&cmd=edit&arg={quote(query, safe='')}" if query else url
 
-    def _running(self) -> bool:
-        return is_locked(self.folder / "running")
+    def backup(self, file: str | os.PathLike[str]) -> None:
+        """Write the graph and the staff token to one file. A running server pauses for a few seconds."""
+        from enfilade_cypher.server.backup import backup
 
-    def _state(self) -> State:
-        state = State.read(self.folder)
-        if state is None:
-            raise EnfiladeError(f"{self.home} has no database yet. Run `enfilade db start`, or check --home.")
-        return state
+        if not self.exists:
+            raise self._absent()
+        backup(self, Path(file))
+
+    def restore(self, file: str | os.PathLike[str]) -> None:
+        """Replace this home's graph with a backup's, once the backup has been shown to open."""
+        from enfilade_cypher.server.backup import restore
+
+        restore(self, Path(file))
 
     @contextmanager
-    def _control(self) -> Iterator[State]:
-        """The sole right to start and stop this home's server."""
-        for folder in (self.home, self.folder, self.home / "cache"):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with locked(self.folder / "control"):
-            yield State.read(self.folder) or State(os.urandom(16).hex())
+    def control(self) -> Iterator[State]:
+        """The sole right to start and stop the server. Other commands wait for it."""
+        from enfilade_cypher.server import process
+
+        with locked(claim(self.home)):
+            data, replaced = self.folder / "data", self.folder / "replaced"
+            if replaced.exists() and not data.exists():  # A restore was killed between its two renames.
+                replaced.rename(data)
+            yield State.read(self.folder) or process.reset(self.folder)
+
+    def _state(self) -> State:
+        if state := State.read(self.folder):
+            return state
+        raise self._absent()
+
+    def _absent(self) -> EnfiladeError:
+        return EnfiladeError(f"{self.home} has no database. Check --home, or run `enfilade db start`.")

@@ -1,12 +1,10 @@
-"""Launch the server, wait for it, and end it. Callers hold the home's control lock."""
+"""Bring the server in a folder up, and end it. Callers hold the folder's control lock."""
 
 import hashlib
 import os
 import shutil
 import signal
 import socket
-import subprocess
-import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -19,62 +17,84 @@ from enfilade_cypher.server.state import USERNAME, State
 
 START_SECONDS = 600
 STOP_SECONDS = 120
+ATTEMPTS = 3
 
 
-def launch(folder: Path, state: State) -> None:
-    """Start a detached server, which holds the `running` lock for as long as it lives."""
-    plugins = jars.fetch(jars.GDS) if state.gds else folder / "plugins"
-    command = java.server_command(folder, plugins)
-    for name in ("conf", "logs", "import"):
-        (folder / name).mkdir(exist_ok=True)
-    state.bolt_port, state.http_port = _free_ports(state.bolt_port, state.http_port)
-    template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
-    settings = template.substitute(vars(state), plugins=plugins, page_cache=min(java.memory() // 6, 8192))
-    (folder / "conf" / "neo4j.conf").write_text(settings, encoding="utf-8")
-    _set_first_password(folder / state.data, state.password)
-    state.ready, state.pid = False, 0
-    state.write(folder)
-    with locked(folder / "running") as running, (folder / "logs" / "console.log").open("wb") as log:
-        server = subprocess.Popen(
-            command,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            pass_fds=[running.fileno()],
-            start_new_session=True,
-            umask=0o077,
-        )
-    state.pid = server.pid
-    state.write(folder)
-    threading.Thread(target=server.wait, daemon=True).start()
-
-
-def wait_until_ready(folder: Path, state: State) -> None:
-    deadline = time.monotonic() + START_SECONDS
-    while not _listens(state.http_port):
-        if not is_locked(folder / "running") or time.monotonic() > deadline:
-            raise Unavailable(f"The local Neo4j did not start. {folder / 'logs' / 'console.log'} says why.")
-        time.sleep(0.05)
-    state.ready = True
-    state.write(folder)
+def bring_up(folder: Path, state: State) -> None:
+    """Return once the server answers, whether it was stopped, starting or running."""
+    log = folder / "logs" / "console.log"
+    for _ in range(ATTEMPTS):
+        if not is_locked(folder / "running"):
+            _launch(folder, state, log)
+        if state.ready or _comes_up(folder, log):
+            state.ready = True
+            state.write(folder)
+            java.archive_classes(folder)
+            return
+        # Another program can take a port between our choosing it and the server opening it.
+        if b"already in use" not in log.read_bytes():
+            break
+    raise Unavailable(f"The local Neo4j did not start. {log} says why.")
 
 
 def end(folder: Path, state: State) -> None:
     state.ready = False
     state.write(folder)
+    running = folder / "running"
     for request in (signal.SIGTERM, signal.SIGKILL):
-        if is_locked(folder / "running") and state.pid:
+        if is_locked(running) and (pid := process_id(folder)):
             with suppress(ProcessLookupError):
-                os.kill(state.pid, request)
+                os.kill(pid, request)
         deadline = time.monotonic() + STOP_SECONDS
-        while is_locked(folder / "running") and time.monotonic() < deadline:
+        while is_locked(running) and time.monotonic() < deadline:
             time.sleep(0.02)
+    if is_locked(running):
+        raise Unavailable(f"The local Neo4j in {folder} does not stop.")
 
 
-def _listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def process_id(folder: Path) -> int | None:
+    """The id in the `running` file, which means something only while that file is locked."""
+    text = (folder / "running").read_text(encoding="utf-8")
+    return int(text) if text else None
+
+
+def reset(folder: Path) -> State:
+    """A new password and new ports. Neo4j keeps its users in the `system` database, apart from the museum."""
+    state = State(os.urandom(16).hex())
+    if is_locked(folder / "running"):
+        end(folder, state)
+    for part in ("databases", "transactions"):
+        shutil.rmtree(folder / "data" / part / "system", ignore_errors=True)
+    state.write(folder)
+    return state
+
+
+def _launch(folder: Path, state: State, log: Path) -> None:
+    """Start a detached server, which holds the `running` lock for as long as it lives."""
+    (folder / "plugins").unlink(missing_ok=True)
+    if state.gds:
+        (folder / "plugins").symlink_to(jars.fetch(jars.GDS))
+    command = java.server_command(folder)
+    for name in ("conf", "logs", "import", "data/dbms"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    state.bolt_port, state.http_port = _free_ports(state.bolt_port, state.http_port)
+    state.ready = False
+    state.write(folder)
+    _configure(folder, state)
+    with locked(folder / "running") as running, log.open("wb") as output:
+        running.truncate(0)
+        pid = java.detach(command, cwd=folder, stdout=output, stderr=output, pass_fds=[running.fileno()])
+        running.write(str(pid).encode())
+
+
+def _comes_up(folder: Path, log: Path) -> bool:
+    deadline = time.monotonic() + START_SECONDS
+    while is_locked(folder / "running") and time.monotonic() < deadline:
+        said = log.read_bytes()
+        if b" Started." in said and b"shutdown initiated" not in said:
+            return True
+        time.sleep(0.02)
+    return False
 
 
 def _free_ports(*wanted: int) -> list[int]:
@@ -90,12 +110,16 @@ def _free_ports(*wanted: int) -> list[int]:
         return ports
 
 
-def _set_first_password(data: Path, password: str) -> None:
-    """Write what `neo4j-admin dbms set-initial-password` would, without the password on a command line."""
+def _configure(folder: Path, state: State) -> None:
+    megabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+    template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
+    settings = template.substitute(vars(state), page_cache=min(megabytes // 5, 8192))
+    (folder / "conf" / "neo4j.conf").write_text(settings, encoding="utf-8")
+
+    # What `neo4j-admin dbms set-initial-password` writes, without the password on a command line.
     salt, rounds = os.urandom(32), 1024
-    digest = salt + password.encode()
+    digest = salt + state.password.encode()
     for _ in range(rounds):
         digest = hashlib.sha256(digest).digest()
-    (data / "dbms").mkdir(parents=True, exist_ok=True)
-    with replacing(data / "dbms" / "auth.ini") as file:
+    with replacing(folder / "data" / "dbms" / "auth.ini") as file:
         file.write(f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{rounds}:\n".encode())

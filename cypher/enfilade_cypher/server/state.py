@@ -1,7 +1,7 @@
 """What a home remembers of its server from one command to the next."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Self
 
@@ -15,22 +15,24 @@ USERNAME = "neo4j"
 @dataclass
 class State:
     password: str = field(repr=False)
-    data: str = "data"
     bolt_port: int = 0
     http_port: int = 0
     gds: bool = False
-    pid: int = 0
     ready: bool = False
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
         path = folder / "server.json"
         try:
-            return cls(**json.loads(path.read_bytes()))
+            stored = json.loads(path.read_bytes())
+            # Keys from another release are ignored, so that going back to this one works.
+            return cls(**{key.name: stored[key.name] for key in fields(cls) if key.name in stored})
         except FileNotFoundError:
             return None
         except (ValueError, TypeError) as error:
-            raise EnfiladeError(f"{path} is damaged. Delete it, and a new one is made.") from error
+            raise EnfiladeError(
+                f"{path} is damaged. Delete it: the museum is kept, under a new password."
+            ) from error
 
     def write(self, folder: Path) -> None:
         with replacing(folder / "server.json") as file:
