@@ -8,7 +8,6 @@ from hypothesis import settings
 from enfilade import Guide
 from enfilade.cli import main
 from enfilade_cypher.database import Database
-from tests.support.server import wipe
 
 pytest_plugins = ["tests.support.server"]
 
@@ -40,6 +39,8 @@ def guide(database, tmp_path):
 @pytest.fixture(scope="session")
 def guide_to(server, tmp_path_factory):
     """`guide_to(name, make_tables)`: a guide to that museum, loaded again only if the graph has changed since."""
+    from tests.support.server import wipe
+
     database, last = Database(server), {}
 
     def open_guide(name, make_tables):

@@ -18,11 +18,13 @@ class Credentials:
 def find_home(home: str | os.PathLike[str] | None = None) -> Path:
     """The folder given, else `ENFILADE_HOME`, else the user's own data folder. It may not exist yet."""
     chosen = home or os.environ.get("ENFILADE_HOME")
-    if not chosen:
-        from platformdirs import user_data_path
+    return Path(chosen).expanduser().resolve() if chosen else own_home("museum")
 
-        chosen = user_data_path("enfilade", appauthor=False) / "museum"
-    return Path(chosen).expanduser().resolve()
+
+def own_home(name: str) -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("enfilade", appauthor=False) / name
 
 
 def configured_server() -> Credentials | None:

@@ -6,6 +6,6 @@ RETURN formats, COLLECT {
   WITH label WHERE label IN [
     'Enfilade', 'Presentation', 'Position', 'Theme', 'Exhibit', 'Visitor', 'Floor', 'Wall', 'Measurement',
     'Ledger', 'Load', 'Incoming', 'Tuning', 'Correction', 'Experiment', 'Erasure'
-  ]
+  ] AND EXISTS { MATCH (:$(label)) }
   RETURN label
 } AS labels
