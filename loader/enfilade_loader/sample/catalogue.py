@@ -15,7 +15,7 @@ SUBJECTS = list(dict.fromkeys(thing["theme"] for thing in PHRASES["objects"]))
 #: The shares of exhibits that stray from their room's theme, and that have French titles.
 STRAYS, TRANSLATED = 0.15, 0.75
 #: A fact is told this often at most, or the pairs of similar texts would grow as the catalogue's square.
-REPEATS = 8
+REPEATS = 4
 
 
 def write_catalogue(
@@ -88,7 +88,7 @@ class Writer:
         fact = thing.get(key) or self.in_turn(key, aspect["facts"])
         self.used[fact] += 1
         if self.used[fact] > REPEATS:
-            fact = self.pick(PHRASES["comparisons"])
+            fact = self.in_turn("comparison", PHRASES["comparisons"])
         sentences = [self.pick(aspect["openings"]), fact, self.pick(PHRASES["credits"])]
         themes = [thing["theme"]]
         if "theme" in aspect and self.random.random() < 0.5:

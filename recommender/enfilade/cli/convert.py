@@ -9,6 +9,7 @@ import click
 
 from enfilade.cli.app import main
 from enfilade.cli.output import format_option, say, show
+from enfilade_cypher.errors import EnfiladeError
 
 if TYPE_CHECKING:
     from enfilade_loader.tables import Tables
@@ -16,11 +17,27 @@ if TYPE_CHECKING:
 folder_argument = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 
 
+def _holds_another_museum(folder: Path, tables: Tables) -> bool:
+    import msgspec
+
+    from enfilade_loader.files.saved import RECORDS
+    from enfilade_loader.tables import COLUMNS
+
+    if not any(file.stem in COLUMNS for file in folder.glob("*.*")):
+        return False
+    try:
+        return msgspec.json.decode((folder / RECORDS).read_bytes()) != tables.records
+    except (FileNotFoundError, msgspec.DecodeError):
+        return True
+
+
 def _write(tables: Tables, folder: Path, style: str) -> None:
     import shlex
 
     from enfilade_loader.files import write_folder
 
+    if _holds_another_museum(folder, tables):
+        raise EnfiladeError(f"{folder} holds another museum's tables. Choose a new folder.")
     write_folder(tables, folder)
     show(style, [{"table": name, "rows": len(frame)} for name, frame in tables.frames.items()])
     say(f"Wrote {tables.records['settings']['name']}. Next: enfilade load {shlex.quote(str(folder))}")
