@@ -1,0 +1,23 @@
+"""What a task of `evaluate` gives, and the list of tasks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from enfilade.pages import Section
+
+Row = dict[str, Any]
+
+#: The tasks that compare the ranking methods.
+RANKING = ("paper", "likes", "next")
+#: Each other task is the module of its name in this package, with `run(museum, seed=, sample=) -> Study`.
+OTHERS = ("interview", "route")
+
+
+@dataclass(frozen=True)
+class Study:
+    verdict: str  # a sentence that a museum can act on
+    results: list[Row]
+    sections: Callable[[], Sequence[Section]]  # the report, drawn only when it is asked for
+    notes: Sequence[str] = ()  # how the figures were made
+    brief: Sequence[str] = ()  # the columns that fit a terminal; all, if none is named
