@@ -12,7 +12,7 @@ import polars as pl
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_loader.files.headers import SEARCHED_ROWS, familiar, header_row
 from enfilade_loader.files.limits import CELL_CHARACTERS, MEGABYTE, TABLE_BYTES, contents
-from enfilade_loader.files.sheet import Sheet, check_width, tidy
+from enfilade_loader.files.sheet import Sheet, check_width, header_name, tidy
 
 BATCH = 50_000
 
@@ -40,7 +40,11 @@ def read_delimited(path: Path, checksum: int | None = None) -> Sheet:
         sheet.verbatim, sheet.delimiter = verbatim, delimiter
         return sheet
     schema = {str(number): pl.String for number in range(len(headers))}
-    rows, parts, lines = records(path, data, delimiter, skip, headers), [pl.DataFrame(schema=schema)], []
+    rows, parts, lines = (
+        records(path, data, delimiter, skip, headers, verbatim),
+        [pl.DataFrame(schema=schema)],
+        [],
+    )
     while batch := list(islice(rows, BATCH)):
         lines += [line for line, _ in batch]
         parts.append(pl.DataFrame(list(zip(*(row for _, row in batch), strict=True)), schema, orient="col"))
@@ -62,11 +66,11 @@ def find_header(start: str, verbatim: bool) -> tuple[str, int, list[str]]:
 
 
 def records(
-    path: Path, data: bytes, delimiter: str, skip: int, headers: list[str]
+    path: Path, data: bytes, delimiter: str, skip: int, headers: list[str], verbatim: bool
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row under the header, with the line on which it starts."""
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
-    reader = csv.reader(text, delimiter=delimiter, strict=True, skipinitialspace=True)
+    reader = csv.reader(text, delimiter=delimiter, strict=True, skipinitialspace=not verbatim)
     width, line = len(headers), 1
     named = max((number for number, header in enumerate(headers, 1) if header.strip()), default=0)
     try:
@@ -92,7 +96,7 @@ def read_regular(path: Path, data: bytes, delimiter: str, headers: list[str]) ->
     """A long log as a rule has no quotes and one full row a line. Polars reads that ten times as fast."""
     if len(data) < MEGABYTE or b'"' in data or len(headers) < 2:
         return None
-    names = [header.strip() for header in headers]
+    names = list(map(header_name, headers))
     lines = data.count(b"\n") + (not data.endswith(b"\n"))
     if data.count(delimiter.encode()) != lines * (len(names) - 1) or len({*names, ""}) <= len(names):
         return None

@@ -1,5 +1,6 @@
 """A museum that is already in Enfilade's tables: a folder of them, or a workbook with a sheet for each."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,7 @@ def read_beside(path: Path, shape: Any) -> dict[str, Any]:
         raise EnfiladeError(f"{path.name} is not as Enfilade wrote it: {error}.") from None
 
 
-def read_tables(named: dict[str, Sheet | None], spelling: Spelling) -> Tables:
+def read_tables(named: Mapping[str, Sheet | None], spelling: Spelling) -> Tables:
     """The sheets that are named for a table. The user is told of the others."""
     sheets = {plain(name): sheet for name, sheet in named.items() if sheet and plain(name) in NAMES}
     frames = {}

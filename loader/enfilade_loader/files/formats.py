@@ -8,7 +8,7 @@ import polars as pl
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_loader.files.delimited import read_delimited
 from enfilade_loader.files.documents import listed, read_json, read_json_lines, sheet_of
-from enfilade_loader.files.headers import SEARCHED_ROWS, header_row
+from enfilade_loader.files.headers import SEARCHED_ROWS, familiar, header_row
 from enfilade_loader.files.limits import DOCUMENT_BYTES, MOST_ROWS, TABLE_BYTES, check_size
 from enfilade_loader.files.sheet import Sheet, tidy
 
@@ -44,6 +44,11 @@ def read_sheets(path: Path, checksum: int | None = None) -> dict[str, Sheet]:
             f"{path.name} is not a kind of file that can be loaded: {', '.join(TABLES)} or .xml."
         )
     return {unpacked(path).stem: sheet}
+
+
+def main_sheet(sheets: dict[str, Sheet]) -> Sheet:
+    """A workbook's longest sheet with familiar headers. The others are covers, notes and lists."""
+    return max(sheets.values(), key=lambda sheet: (familiar(sheet.headers) > 1, len(sheet.places)))
 
 
 def read_workbook(path: Path) -> dict[str, Sheet]:

@@ -21,6 +21,12 @@ class Spelling:
     decimal: str | None = None
     separator: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.dates not in (None, "day-first", "month-first"):
+            raise EnfiladeError(f"Dates are day-first or month-first, not {self.dates!r}.")
+        if self.decimal not in (None, "point", "comma"):
+            raise EnfiladeError(f"The decimal mark is point or comma, not {self.decimal!r}.")
+
 
 @dataclass
 class Sheet:
@@ -82,6 +88,10 @@ def plain(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", header.casefold().replace("#", "no")))
 
 
+def header_name(cell: str) -> str:
+    return re.sub(f"^'(?={FORMULA})", "", cell.strip())
+
+
 def tidy(name: str, cells: pl.DataFrame, headers: Sequence[str], places: Sequence[int | str]) -> Sheet:
     """Name the columns, and drop empty rows and the empty columns that have no name."""
     check_width(name, len(headers))
@@ -91,7 +101,7 @@ def tidy(name: str, cells: pl.DataFrame, headers: Sequence[str], places: Sequenc
     )
     names: dict[str, pl.Series] = {}
     for number, (header, values, used) in enumerate(zip(headers, cells, filled, strict=True), 1):
-        header = re.sub(f"^'(?={FORMULA})", "", header.strip())
+        header = header_name(header)
         if header in names:
             raise EnfiladeError(f"{name} has two columns named {header!r}. Rename one.")
         if header or used.any():

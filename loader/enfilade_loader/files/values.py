@@ -122,7 +122,7 @@ def as_list(sheet: Sheet, values: pl.Series) -> pl.Series:
     """Each cell's distinct items. A cell with none has an empty list."""
     if not isinstance(values.dtype, pl.List):
         values = as_prose(sheet, values).fill_null("")
-        separator = "|" if sheet.verbatim else sheet.spelling.separator or find_separator(sheet, values)
+        separator = "|" if sheet.verbatim else find_separator(sheet, values)
         if separator == "|":
             item = pl.element().str.replace_all(r"\\([|\\])", "${1}")
             values = values.str.extract_all(r"(?s)(\\.|[^|])+").list.eval(item)
@@ -136,6 +136,10 @@ def as_list(sheet: Sheet, values: pl.Series) -> pl.Series:
 def find_separator(sheet: Sheet, values: pl.Series) -> str:
     """A comma or a slash also occurs inside names, so it separates only where the parts recur apart."""
     cells = values.unique()
+    if (given := sheet.spelling.separator) and (
+        given == "|" or cells.str.contains(given, literal=True).any()
+    ):
+        return given
     for separator in "|;\n,/":
         if not (has := cells.str.contains(separator, literal=True)).any():
             continue
