@@ -69,7 +69,11 @@ class Sheet:
         return f"{self.unit} {self.places[row]}".strip()
 
     def fail(self, values: pl.Series, row: int, problem: str) -> NoReturn:
-        value = "an empty cell" if values[row] is None else repr(shorten(str(values[row])))
+        # The cell as the file had it, where the values are one of its columns.
+        cell = values[row]
+        if values.dtype != pl.String and values.name in self.headers:
+            cell = self.column(values.name)[row]
+        value = "an empty cell" if cell is None else repr(shorten(str(cell)))
         raise EnfiladeError(f"{self.name}, {self.place(row)}, column {values.name!r}: {value} {problem}.")
 
     def refuse(self, values: pl.Series, wrong: pl.Series, problem: str) -> None:
