@@ -1,5 +1,6 @@
 """Results go to standard output, as a table, JSON or CSV; messages and progress go to standard error."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -47,7 +48,7 @@ def _csv(columns: list[str], rows: Sequence[Row]) -> None:
 
     from enfilade_loader.cells import defuse
 
-    writer = csv.writer(click.get_text_stream("stdout"), lineterminator="\n")
+    writer = csv.writer(sys.stdout, lineterminator="\n")
     for cells in [columns, *([_flat(row.get(name)) for name in columns] for row in rows)] if rows else []:
         writer.writerow(defuse(cell) if isinstance(cell, str) else cell for cell in cells)
 

@@ -71,7 +71,7 @@ def read_queries(file: IO[str], defaults: dict[str, Any]) -> list[dict[str, Any]
         lines = file.read().split("\n")
     except UnicodeDecodeError:
         raise EnfiladeError(
-            f"{file.name} is not UTF-8, as JSON Lines must be. Save it again as UTF-8."
+            "The file of queries is not UTF-8, as JSON Lines must be. Save it again as UTF-8."
         ) from None
     queries = []
     for number, line in enumerate(lines, 1):
@@ -79,5 +79,7 @@ def read_queries(file: IO[str], defaults: dict[str, Any]) -> list[dict[str, Any]
             try:
                 queries.append(defaults | msgspec.json.decode(line, type=dict))
             except (msgspec.DecodeError, RecursionError) as error:
-                raise EnfiladeError(f"{file.name}, line {number}: not one JSON object. {error}") from None
+                raise EnfiladeError(
+                    f"In the queries, line {number} is not one JSON object. {error}"
+                ) from None
     return queries
