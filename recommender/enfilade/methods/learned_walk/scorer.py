@@ -1,0 +1,97 @@
+"""The fitted method: shortlist, weigh, and add what the visitor asked for outright."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from enfilade.methods.learned_walk.blend import Blend, softmax
+from enfilade.methods.learned_walk.catalogue import families
+from enfilade.methods.learned_walk.reasons import Reasons
+from enfilade.methods.learned_walk.signals import Batch, Signals, alike_in_length, shortlist
+from enfilade.methods.scorer import Scorer
+from enfilade.museum import UNRATED, Museum
+from enfilade.query import Query, Reason
+
+#: No visit shows what these should weigh, so they are fixed: a chosen theme, nearness, and likeness to a dislike.
+THEME, NEARNESS, DISLIKE = 3.0, 1.5, 2.0
+#: What is left of a work's score for each near-copy above it in a list.
+ECHO = 0.4
+
+
+class LearnedWalk(Scorer):
+    spare = 20
+
+    def __init__(self, museum: Museum, signals: Signals, blend: Blend) -> None:
+        self.museum, self.signals, self.blend = museum, signals, blend
+        self.explainer, self.family = Reasons(museum, signals, blend), families(museum)
+
+    def scores(self, queries: Sequence[Query]) -> np.ndarray:
+        catalogue = self.signals.catalogue
+        scores = np.empty((len(queries), catalogue.nowhere), np.float32)
+        for numbers in alike_in_length(queries, catalogue.stops) if catalogue.nowhere else ():
+            scores[numbers] = self._scores(
+                Batch(catalogue, [queries[n] for n in numbers], self.signals.ordered)
+            )
+        return scores
+
+    def _scores(self, batch: Batch) -> np.ndarray:
+        rough = self.signals.rough(batch)
+        rough[:, self.museum.availability().withheld] *= 1e-6
+        wishes = {}
+        for number, query in enumerate(batch.queries):
+            if query.mode == "exhibit":
+                rough[number, self.museum.exhibit_of == query.exhibit] *= 1e6
+            if query.themes or query.at is not None:
+                wishes[number] = sum(self.wishes(query))
+                rough[number] *= np.exp(wishes[number])
+        works = shortlist(rough)
+        measured, pairs = self.signals.measure(batch, works)
+        logits = self.blend(measured)
+        for number, wish in wishes.items():
+            logits[number] += wish[works[number]]
+        dislike = np.maximum(UNRATED - batch.ratings, 0) * (batch.stops < self.signals.catalogue.nowhere)
+        if dislike.any():
+            logits -= DISLIKE * np.log1p((dislike[:, None] @ pairs[:, :, :-1].sum(axis=2))[:, 0])
+        listed = rough[batch.rows, works]
+        logits[listed == 0] = -1e4
+        chances = np.maximum(softmax(logits), 1e-20)
+        rough *= 0.99 * chances.min(axis=1, keepdims=True) / (listed.min(axis=1, keepdims=True) + 1e-20)
+        rough[batch.rows, works] = chances
+        return rough
+
+    def wishes(self, query: Query) -> tuple[np.ndarray, np.ndarray]:
+        """What every work gains from the themes that the visitor chose, and from where they stand."""
+        catalogue = self.signals.catalogue
+        themed, near = np.zeros((2, catalogue.nowhere), np.float32)
+        for theme in query.themes:
+            part = slice(*catalogue.on_theme.indptr[theme : theme + 2])
+            np.maximum.at(themed, catalogue.on_theme.indices[part], THEME * catalogue.on_theme.data[part])
+        if query.at is not None and not self.signals.ordered:
+            near = NEARNESS * np.log1p(10 / (1 + catalogue.paces[query.at]))[self.museum.position_of]
+        return themed, near
+
+    def reasons(self, queries: Sequence[Query], works: Sequence[Sequence[int]]) -> list[list[list[Reason]]]:
+        catalogue = self.signals.catalogue
+        found: list[list[list[Reason]]] = [[] for _ in queries]
+        for numbers in alike_in_length(queries, catalogue.stops):
+            for count in {len(works[number]) for number in numbers} - {0}:
+                chosen = [number for number in numbers if len(works[number]) == count]
+                batch = Batch(catalogue, [queries[number] for number in chosen], self.signals.ordered)
+                listed = np.array([works[number] for number in chosen])
+                wishes = np.zeros((len(chosen), 2, count), np.float32)
+                for row, query in enumerate(batch.queries):
+                    if query.themes or query.at is not None:
+                        wishes[row] = np.array(self.wishes(query))[:, listed[row]]
+                for number, reasons in zip(chosen, self.explainer.of(batch, listed, wishes), strict=True):
+                    found[number] = reasons
+        return found
+
+    def varied(self, works: list[int], scores: list[float], top: int) -> tuple[list[int], list[float]]:
+        """Each near-copy higher up the list takes a share of a work's score."""
+        copies: dict[int, int] = {}
+        kept = []
+        for work, score, family in zip(works, scores, self.family[works].tolist(), strict=True):
+            earlier = copies[family] = copies.get(family, -1) + 1
+            kept.append((-score * ECHO**earlier, work))
+        kept = sorted(kept)[:top]
+        return [work for _, work in kept], [-score for score, _ in kept]
