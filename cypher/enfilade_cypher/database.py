@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions
@@ -19,6 +20,17 @@ Rows = list[dict[str, Any]]
 
 # The driver logs each retry as a warning; the caller gets one error instead.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+def _check_address(uri: str) -> None:
+    """Refuse what the driver would take for HTTP, wrap round to another port, or trip over later."""
+    try:
+        parts = urlsplit(uri)
+        host, port = (parts.hostname or "").encode("idna"), parts.port
+    except ValueError as error:
+        raise exceptions.ConfigurationError(uri) from error
+    if not host or port == 0 or not parts.scheme.startswith(("bolt", "neo4j")):
+        raise exceptions.ConfigurationError(uri)
 
 
 class Transaction:
@@ -40,11 +52,12 @@ class Database:
     def __init__(self, credentials: Credentials) -> None:
         self.credentials = credentials
         with self._plain_errors():
+            _check_address(credentials.uri)
             self._driver = neo4j.GraphDatabase.driver(
                 credentials.uri,
                 auth=(credentials.username, credentials.password),
                 connection_timeout=2,
-                connection_acquisition_timeout=3,
+                connection_acquisition_timeout=2.5,
                 max_transaction_retry_time=1.5,
                 initial_retry_delay=0.02,
                 notifications_min_severity="OFF",

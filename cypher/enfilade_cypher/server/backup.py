@@ -1,16 +1,16 @@
-"""Backups: a zip file of Neo4j's own dump and the staff token. Slow work is done on a copy, not the museum."""
+"""Backups: a zip of Neo4j's own dump and the home's lasting files. The slow work is done on a copy."""
 
 import shutil
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from enfilade_cypher.database import Database
 from enfilade_cypher.errors import EnfiladeError, Unavailable
 from enfilade_cypher.server import java, process
 from enfilade_cypher.server.files import locked, replacing
-from enfilade_cypher.server.home import CACHE, TOKEN, claim, read_token, stored_token, write_token
+from enfilade_cypher.server.home import CACHE, MAPPINGS, TOKEN, claim, read_token, stored_token, write_token
 from enfilade_cypher.server.local import LocalServer
 from enfilade_cypher.server.state import State
 
@@ -24,9 +24,11 @@ def backup(server: LocalServer, file: Path) -> None:
         with _paused(server, recovered=True):
             shutil.copytree(server.folder / "data", copy.folder / "data")
         java.admin(copy.folder, "database", "dump", "neo4j", "--to-path=.", failure="The backup failed.")
-        with zipfile.ZipFile(output, "w") as archive:
+        with zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
             archive.write(copy.folder / DUMP, DUMP)
             archive.writestr(TOKEN, stored_token(server.home))
+            for mapping in sorted((server.home / MAPPINGS).glob("*.toml")):
+                archive.write(mapping, f"{MAPPINGS}/{mapping.name}")
 
 
 def restore(server: LocalServer, file: Path) -> None:
@@ -49,6 +51,9 @@ def restore(server: LocalServer, file: Path) -> None:
             if data.exists():
                 data.rename(replaced)
             (copy.folder / "data").rename(data)
+            for mapping in (copy.folder / MAPPINGS).glob("*.toml"):
+                (server.home / MAPPINGS).mkdir(mode=0o700, exist_ok=True)
+                mapping.replace(server.home / MAPPINGS / mapping.name)
         shutil.rmtree(replaced, ignore_errors=True)
 
 
@@ -57,18 +62,19 @@ def _check_destination(file: Path) -> None:
         raise EnfiladeError(f"There is no folder {file.parent} to write the backup in.")
     if not file.exists() or (file.is_file() and not file.stat().st_size):
         return
-    if file.is_file() and zipfile.is_zipfile(file):
-        with zipfile.ZipFile(file) as archive:
+    if file.is_file():
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
             if DUMP in archive.namelist():
                 return
     raise EnfiladeError(f"{file} exists and is not a backup, so it is left alone. Choose another name.")
 
 
 def _unpack(file: Path, folder: Path) -> str:
-    """Take out the dump, checking its checksum, and give the token."""
+    """Take out the dump and the mappings, checking their checksums, and give the token."""
     try:
         with zipfile.ZipFile(file) as archive:
-            archive.extract(DUMP, folder)
+            mappings = [name for name in archive.namelist() if name.startswith(f"{MAPPINGS}/")]
+            archive.extractall(folder, [DUMP, *mappings])
             return archive.read(TOKEN).decode()
     except (zipfile.BadZipFile, KeyError, EOFError, RuntimeError, ValueError) as error:
         raise EnfiladeError(f"{file} is damaged, or is not an Enfilade backup. {UNCHANGED}") from error
@@ -98,7 +104,7 @@ def _workshop(server: LocalServer) -> Iterator[LocalServer]:
 
     with locked(claim(server.home).with_name("workshop.lock")):
         clear()
-        claim(copy.home).touch()
+        claim(copy.home)
         try:
             yield copy
         finally:

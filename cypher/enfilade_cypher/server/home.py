@@ -1,4 +1,4 @@
-"""A museum's home: a private folder for its database, its caches and its staff token."""
+"""A museum's home: a private folder for its database, caches, column mappings and staff token."""
 
 import os
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_cypher.server.files import replacing
 
-SERVER, CACHE, TOKEN = "neo4j", "cache", "staff-token"
+SERVER, CACHE, MAPPINGS, TOKEN = "neo4j", "cache", "mappings", "staff-token"
 
 
 def make_home(home: Path) -> None:
@@ -29,6 +29,7 @@ def claim(home: Path) -> Path:
             )
     make_home(home)
     control.parent.mkdir(exist_ok=True)
+    control.touch()
     for name in (SERVER, CACHE):
         (home / name).chmod(0o700)
     return control
@@ -70,4 +71,4 @@ def write_token(home: Path, token: str | None = None) -> str:
 
 
 def _is_shared(home: Path) -> bool:
-    return any(name not in (SERVER, CACHE) and TOKEN not in name for name in os.listdir(home))
+    return any(name not in (SERVER, CACHE, MAPPINGS) and TOKEN not in name for name in os.listdir(home))

@@ -17,7 +17,9 @@ OPTIONS = [
     "-Xms128m",
     "-XX:MaxRAMPercentage=40",
     "-XX:+UseCompressedOops",
-    "-XX:+UseSerialGC",
+    # G1 keeps pauses short, and hands memory back after a minute's quiet.
+    "-XX:+UseG1GC",
+    "-XX:G1PeriodicGCInterval=60000",
 ]
 LONGEST_CLASS_LINE = 4000
 

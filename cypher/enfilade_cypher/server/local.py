@@ -86,7 +86,7 @@ class LocalServer:
         return f"{url}&cmd=edit&arg={quote(query, safe='')}" if query else url
 
     def backup(self, file: str | os.PathLike[str]) -> None:
-        """Write the graph and the staff token to one file. A running server pauses for a few seconds."""
+        """Write the graph, mappings and staff token to one file. A running server pauses for seconds."""
         from enfilade_cypher.server.backup import backup
 
         if not self.exists:
