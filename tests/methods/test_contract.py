@@ -20,7 +20,7 @@ pytestmark = pytest.mark.parametrize("name", METHODS)
 
 @cache
 def planted():
-    """Three far-apart wings of six works. Visitors love one wing, and then glance at a work of each other."""
+    """Three far-apart wings of six works. Visitors walk through one that they love, and dislike the others."""
     random, works, views, similar = np.random.default_rng(0), [], [], []
     for wing, text in WINGS.items():
         for n in range(6):
@@ -29,8 +29,9 @@ def planted():
             similar += [(f"{wing}{n}", f"{wing}{other}") for other in range(6) if other != n]
     for number, wing in enumerate("abc" * 30 + "c" * 30):
         loved = [(f"{wing}{n}", random.choice([4, 5, 5])) for n in np.sort(random.permutation(6)[:5])]
-        glanced = [(f"{other}{random.integers(6)}", 1) for other in WINGS if other != wing]
-        views += [(f"visitor-{number}", *view, 60 * stop) for stop, view in enumerate(loved + glanced)]
+        disliked = [(f"{other}{random.integers(6)}", 1) for other in WINGS if other != wing]
+        views += [(f"visitor-{number}", *view, 60 * stop) for stop, view in enumerate(loved)]
+        views += [(f"visitor-{number}", *view) for view in disliked]
     return make_museum(
         works,
         views,
