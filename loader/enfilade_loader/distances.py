@@ -42,27 +42,39 @@ def coordinates(positions: Sequence[Row]) -> np.ndarray:
 
 def estimated_distances(positions: Sequence[Row]) -> np.ndarray:
     """Metres between all positions without walkways; infinite where nothing relates two of them."""
+    every = np.arange(len(positions))
+    return estimated_between(positions, every[:, None], every)
+
+
+def estimated_between(positions: Sequence[Row], start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The same for pairs of positions, given as two arrays of indices that broadcast together."""
     room, floor, building = (codes(positions, name) for name in ("room", "floor", "building"))
     level = building * (len(positions) + 1) + floor
-    same_level = level[:, None] == level
-    on_floors = (floor[:, None] >= 0) & (floor >= 0)
+    same_level = level[start] == level[end]
+    on_floors = (floor[start] >= 0) & (floor[end] >= 0)
     metres = np.where(on_floors, np.where(same_level, SAME_FLOOR, OTHER_FLOOR), np.inf)
-    metres[same_level & (room[:, None] == room) & (room >= 0)] = SAME_ROOM
+    metres[same_level & (room[start] == room[end]) & (room[end] >= 0)] = SAME_ROOM
     x, y = coordinates(positions).T
-    straight = np.hypot(x[:, None] - x, y[:, None] - y) + FLOOR_CHANGE * (on_floors & ~same_level)
-    metres = np.where(np.isnan(straight), metres, straight)
-    np.fill_diagonal(metres, 0)
-    return metres
+    straight = np.hypot(x[start] - x[end], y[start] - y[end]) + FLOOR_CHANGE * (on_floors & ~same_level)
+    return np.where(start == end, 0.0, np.where(np.isnan(straight), metres, straight))
+
+
+def walkway_edges(
+    positions: Sequence[Row], walkways: Sequence[Row]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each walkway's two positions as indices, and its metres, estimated where it gives none."""
+    index = {position["id"]: number for number, position in enumerate(positions)}
+    start, end = (np.array([index[walkway[side]] for walkway in walkways], int) for side in ("from", "to"))
+    guess = np.nan_to_num(estimated_between(positions, start, end), posinf=UNMEASURED_WALKWAY)
+    given = numbers(walkways, "metres")
+    return start, end, np.where(given >= 0, given, guess)
 
 
 def walkway_lengths(positions: Sequence[Row], walkways: Sequence[Row]) -> np.ndarray:
     """Metres of the shortest single walkway between each two positions, infinite where there is none."""
-    index = {position["id"]: number for number, position in enumerate(positions)}
-    start, end = (np.array([index[walkway[side]] for walkway in walkways], int) for side in ("from", "to"))
-    guess = np.nan_to_num(estimated_distances(positions)[start, end], posinf=UNMEASURED_WALKWAY)
-    given = numbers(walkways, "metres")
+    start, end, metres = walkway_edges(positions, walkways)
     lengths = np.full((len(positions), len(positions)), np.inf)
-    np.minimum.at(lengths, (start, end), np.where(np.isnan(given), guess, given))
+    np.minimum.at(lengths, (start, end), metres)
     return np.minimum(lengths, lengths.T)
 
 

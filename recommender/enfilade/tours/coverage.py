@@ -8,7 +8,6 @@ plain sum of prizes.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,15 +16,6 @@ from scipy.sparse import csr_array
 SLIGHT = 1e-9
 
 Works = Sequence[int] | np.ndarray
-
-
-class Changes(NamedTuple):
-    """A tour's quality, and what each single change would add to it."""
-
-    quality: float
-    add: np.ndarray  # per candidate
-    drop: np.ndarray  # per stop
-    swap: np.ndarray  # stops by candidates
 
 
 def covered(similarity: csr_array, stops: Works) -> np.ndarray:
@@ -55,56 +45,76 @@ class Coverage:
         before = covered(similarity, done)
         part = similarity[np.asarray(candidates, int)]
         self.size, self.base = len(candidates), float(before @ preference)
-        # Only what a candidate covers beyond the stops done can change q.
+        # Only what a candidate covers beyond the stops done can change q, so other works are left out.
         beyond = part.data - before[part.indices]
         keep = (beyond > 0) & (preference[part.indices] != 0)
+        touched = np.bincount(part.indices[keep], minlength=len(preference)) > 0
         self.rows = np.repeat(np.arange(self.size), np.diff(part.indptr))[keep]
-        self.columns, self.values = part.indices[keep].astype(np.intp), beyond[keep]
+        self.columns, self.values = (np.cumsum(touched) - 1)[part.indices[keep]], beyond[keep]
         self.starts = np.searchsorted(self.rows, np.arange(self.size + 1))
-        self.preference = np.asarray(preference, float)
-        self.weights = self.preference[self.columns]
-
-    def extend(self, cover: np.ndarray, stop: int) -> None:
-        """Raise a cover, in place, by one more stop."""
-        row = slice(self.starts[stop], self.starts[stop + 1])
-        columns = self.columns[row]
-        cover[columns] = np.maximum(cover[columns], self.values[row])
+        self.preference = np.asarray(preference, float)[touched]
+        self._weighted = csr_array(
+            (self.preference[self.columns], np.arange(len(self.values)), self.starts),
+            shape=(self.size, len(self.values)),
+        )
 
     def cover(self, stops: Works) -> np.ndarray:
-        cover = np.zeros(len(self.preference))
-        for stop in stops:
-            self.extend(cover, stop)
-        return cover
+        """How well the stops cover each work that matters, in the form that the other methods take."""
+        entries, _ = self._entries(stops)
+        return self._greatest(entries)
+
+    def extend(self, cover: np.ndarray, stop: int, least: float = -np.inf) -> bool:
+        """Raise a cover in place by one more stop, if that adds at least `least`."""
+        row = slice(self.starts[stop], self.starts[stop + 1])
+        columns = self.columns[row]
+        before = cover.take(columns)
+        after = np.maximum(before, self.values[row])
+        if (after - before) @ self._weighted.data[row] < least:
+            return False
+        cover[columns] = after
+        return True
 
     def quality(self, cover: np.ndarray) -> float:
         return self.base + float(cover @ self.preference)
 
     def gains(self, cover: np.ndarray) -> np.ndarray:
         """What each candidate would add."""
-        more = np.maximum(self.values - cover.take(self.columns), 0)
-        return _sums(self.rows, more * self.weights, self.size)
+        return self._weighted @ np.maximum(self.values - cover.take(self.columns), 0)
 
-    def changes(self, stops: Works) -> Changes:
-        """All additions, removals and swaps, in one pass over the similarities.
+    def losses(self, stops: Works) -> np.ndarray:
+        """What would be lost without each stop."""
+        owner, first, second = self._owners(stops)
+        return _sums(owner, (first - second) * self.preference, len(stops))
 
-        A work matters to the removal of only one stop, the one that covers it best, and it then falls back
-        on the second best.
-        """
-        count, works = len(stops), np.arange(len(self.preference))
-        table = np.zeros((count + 1, len(works)))
-        for row, stop in zip(table, stops, strict=False):
-            self.extend(row, stop)
-        owner = table.argmax(axis=0)
-        first = table[owner, works]
-        table[owner, works] = 0
-        second = table.max(axis=0)
-        add = self.gains(first)
-        drop = _sums(owner, (second - first) * self.preference, count + 1)[:count]
+    def swaps(self, stops: Works) -> np.ndarray:
+        """Stops by candidates: what putting the candidate in the stop's place would add."""
+        owner, first, second = self._owners(stops)
+        lost = _sums(owner, (first - second) * self.preference, len(stops))
         regained = np.minimum(self.values, first.take(self.columns)) - second.take(self.columns)
         cells = owner.take(self.columns) * self.size + self.rows
-        swap = _sums(cells, np.maximum(regained, 0) * self.weights, (count + 1) * self.size)
-        swap = swap.reshape(count + 1, self.size)[:count] + add + drop[:, None]
-        return Changes(self.quality(first), add, drop, swap)
+        table = _sums(cells, np.maximum(regained, 0) * self._weighted.data, len(stops) * self.size)
+        return table.reshape(len(stops), self.size) + self.gains(first) - lost[:, None]
+
+    def _owners(self, stops: Works) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Per work: which stop covers it best, how well, and how well the others would without that one."""
+        entries, stop = self._entries(stops)
+        columns, first = self.columns[entries], self._greatest(entries)
+        best = self.values[entries] == first[columns]
+        owner = np.zeros(len(first), int)
+        owner[columns[best]] = stop[best]
+        return owner, first, self._greatest(entries[stop != owner[columns]])
+
+    def _entries(self, stops: Works) -> tuple[np.ndarray, np.ndarray]:
+        """Where the stops' similarities are stored, and which of the stops each belongs to."""
+        rows = np.asarray(stops, int)
+        starts, ends = self.starts[rows], self.starts[rows + 1]
+        stop = np.arange(len(rows)).repeat(ends - starts)
+        return np.arange(len(stop)) + (ends - (ends - starts).cumsum())[stop], stop
+
+    def _greatest(self, entries: np.ndarray) -> np.ndarray:
+        cover = np.zeros(len(self.preference))
+        np.maximum.at(cover, self.columns[entries], self.values[entries])
+        return cover
 
 
 def choose(
@@ -133,7 +143,7 @@ def choose(
         chosen.append(int(gains.argmax()))
         coverage.extend(cover, chosen[-1])
     while swaps and chosen:
-        swap = coverage.changes(chosen).swap
+        swap = coverage.swaps(chosen)
         swap[:, chosen] = -np.inf
         stop, candidate = divmod(int(swap.argmax()), len(candidates))
         if swap[stop, candidate] <= SLIGHT:

@@ -1,0 +1,171 @@
+"""From works in order to the tour that a visitor reads: legs, times and directions."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from enfilade.museum import Museum
+from enfilade.tours.building import floor_of
+from enfilade.tours.outing import Outing
+from enfilade.tours.paths import Network
+from enfilade.tours.shapes import Leg, Line, Stop, Tour
+
+Means = Literal["stairs", "lift", "unknown"]
+FEATURED = "Chosen by the museum"
+CLIMBS: dict[Means, str] = {"stairs": "take the stairs to", "lift": "take the lift to", "unknown": "go to"}
+
+
+def floor_name(museum: Museum, floor: str) -> str:
+    named = next((row.get("name") for row in museum.floors if str(row["id"]) == floor), None)
+    return str(named or (f"Floor {floor}" if len(floor) in (1, 2) else floor))
+
+
+def room_name(museum: Museum, position: int) -> str:
+    return str(museum.positions.rows[position].get("room") or museum.positions.names[position]).replace(
+        "_", " "
+    )
+
+
+def itinerary(
+    museum: Museum, outing: Outing, works: list[int], reasons: Sequence[str], quality: float
+) -> Tour:
+    building, request = outing.network.building, outing.request
+    places = building.place_of[works].tolist() + ([] if outing.end is None else [outing.end])
+    first = places[:1] if outing.start is None else [outing.start]
+    walks = [_leg(museum, outing.network, *pair, request.pace) for pair in pairwise(first + places)]
+    legs = [leg for leg, _, _ in walks]
+    stops, clock = [], 0.0
+    for work, leg, reason in zip(works, legs, reasons, strict=False):
+        position, viewing = int(museum.position_of[work]), float(outing.viewing[work])
+        row = museum.positions.rows[position] if position >= 0 else {}
+        x, y = building.marks[work].tolist()
+        clock += leg.minutes
+        featured = work in outing.featured
+        if work in outing.required:
+            reason = "You asked to see this"
+        elif outing.fixed is not None:
+            reason = f"Part of the tour “{request.fixed}”"
+        stops.append(
+            Stop(
+                museum.works.ids[work],
+                museum.works.names[work],
+                row.get("id"),
+                room_name(museum, position) if row else None,
+                floor_of(row) or None,
+                None if np.isnan(x + y) else (x, y),
+                round(clock, 6),
+                round(viewing, 6),
+                FEATURED if featured else reason,
+                featured,
+            )
+        )
+        clock += viewing
+    path = [id for number, leg in enumerate(legs) for id in leg.path[number > 0 :]]
+    ids = [*museum.positions.ids, None]
+    start, end = (
+        None if place is None else ids[building.position[place]] for place in (outing.start, outing.end)
+    )
+    estimated = any(guess for _, guess, _ in walks) or (building.guessed and not building.walled.any())
+    notes = list(outing.notes)
+    if estimated:
+        notes.append(_estimates(outing.network, legs))
+    minutes = sum(leg.minutes for leg in legs) + float(outing.viewing[works].sum())
+    metres = sum(leg.metres for leg in legs)
+    for leg in legs:
+        leg.minutes, leg.metres = round(leg.minutes, 6), round(leg.metres, 6)
+    promised = building.step_free.any() or building.edges.step_free.any()
+    return Tour(
+        stops,
+        path or ([] if start is None else [start]),
+        round(minutes, 9),
+        round(metres, 9),
+        round(quality, 9),
+        bool(estimated),
+        bool(promised) and all(level for _, _, level in walks),
+        legs,
+        start,
+        end,
+        notes,
+    )
+
+
+def _estimates(network: Network, legs: list[Leg]) -> str:
+    building = network.building
+    if not building.guessed:
+        return "Distances are estimates where a walkway has no length."
+    if building.walled.any() and any(leg.by for leg in legs):
+        return "Changes of floor are estimates: the plan does not say where the stairs and lifts are."
+    if (building.position < 0).all() and np.isnan(building.points).all():
+        return "Times are estimates and leave out walking: the museum has not said where its works are."
+    return "Distances are estimates: the museum has given no walkways here."
+
+
+def _leg(museum: Museum, network: Network, start: int, end: int, pace: float) -> tuple[Leg, bool, bool]:
+    """The leg, whether it holds an estimate, and whether it is step-free."""
+    building, steps = network.building, network.walk(start, end)
+    nodes = [start, *(step.end for step in steps)]
+    floors, points = building.floor[nodes].tolist(), building.points[nodes].tolist()
+    lines, by = [Line(building.floors[floors[0]], [])], list[Means]()
+    for number, (x, y) in enumerate(points):
+        if number and floors[number] != floors[number - 1]:
+            step = steps[number - 1]
+            kind = museum.walkways[step.walkway].get("kind") if step.walkway >= 0 else None
+            by.append(kind if kind in ("stairs", "lift") else "unknown")
+            lines.append(Line(building.floors[floors[number]], []))
+        if x == x and y == y:
+            lines[-1].points.append((round(x, 3), round(y, 3)))
+    # A derived path may touch the spot where one would stand for another position, without calling there.
+    called = [
+        node
+        for node, arriving, leaving in zip(nodes, [None, *steps], [*steps, None], strict=True)
+        if arriving is None or leaving is None or max(arriving.walkway, leaving.walkway) >= 0
+    ]
+    positions = [position for position in building.position[called].tolist() if position >= 0]
+    positions = [
+        position for number, position in enumerate(positions) if positions[number - 1 : number] != [position]
+    ]
+    metres = float(sum(step.metres for step in steps))
+    leg = Leg(
+        [museum.positions.ids[position] for position in positions],
+        metres,
+        metres / pace / 60,
+        lines,
+        _directions(museum, positions, lines, by, metres),
+        by,
+    )
+    return leg, any(step.estimated for step in steps), all(step.step_free for step in steps)
+
+
+def _directions(
+    museum: Museum, positions: list[int], lines: list[Line], by: list[Means], metres: float
+) -> str:
+    if not positions:
+        return ""
+    rooms = list(dict.fromkeys(room_name(museum, position) for position in positions))
+    last = room_name(museum, positions[-1])
+    if len(rooms) == 1 and not by:
+        return f"Stay in {last}." if metres else f"Here, in {last}."
+    climbs = [
+        f"{CLIMBS[means]} {floor_name(museum, line.floor)}"
+        for number, (means, line) in enumerate(zip(by, lines[1:], strict=True))
+        if line.floor and (number + 1 == len(by) or by[number + 1] != means or len(line.points) > 1)
+    ]
+    passed = [room for room in rooms[1:] if room != last]
+    through = f", by way of {', '.join(passed)}" if 0 < len(passed) <= 3 else ""
+    text = ", then ".join([*climbs, f"{'on' if climbs else 'walk'} to {last}{through}"])
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def clock(minutes: float) -> str:
+    """Time from setting off, as hours and minutes."""
+    return "{}:{:02}".format(*divmod(round(minutes), 60))
+
+
+def summary(tour: Tour) -> str:
+    about = "about " if tour.estimated else ""
+    parts = [f"{len(tour.stops)} stop{'s' * (len(tour.stops) != 1)}", f"{about}{tour.minutes:.0f} min"]
+    if tour.metres:
+        parts.append(f"{about}{tour.metres:,.0f} m")
+    return " · ".join(parts + ["step-free"] * tour.step_free)
