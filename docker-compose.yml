@@ -22,7 +22,7 @@ services:
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:;
         connect-src 'self' ws://127.0.0.1:7687 ws://localhost:7687; frame-ancestors 'none'
-      NEO4J_server_memory_heap_max__size: ${ENFILADE_HEAP:-2g}
+      NEO4J_server_memory_heap_max__size: ${ENFILADE_HEAP:-4g}
       NEO4J_server_memory_pagecache_size: ${ENFILADE_PAGE_CACHE:-1g}
       NEO4J_db_checkpoint_interval_time: 10s
       NEO4J_db_tx__log_rotation_retention__policy: keep_none

@@ -83,7 +83,11 @@ class LocalServer:
         state = self._state()
         server = f"bolt://{USERNAME}@127.0.0.1:{state.bolt_port}"
         url = f"http://127.0.0.1:{state.http_port}/browser/?dbms={server}"
-        return f"{url}&cmd=edit&arg={quote(query, safe='')}" if query else url
+        if not query:
+            return url
+        # Browser cuts a query at these two, however they are quoted. Cypher reads the escapes anywhere.
+        query = query.replace("&", r"\u0026").replace("#", r"\u0023")
+        return f"{url}&cmd=edit&arg={quote(query, safe='')}"
 
     def backup(self, file: str | os.PathLike[str]) -> None:
         """Write the graph, mappings and staff token to one file. A running server pauses for seconds."""
