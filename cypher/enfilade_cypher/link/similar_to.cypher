@@ -8,8 +8,7 @@ WITH museum.similar_to AS threshold,  // such as 0.3; cosines are stored down to
 CALL () {
   MATCH (correction:Correction)
   WHERE correction.kind IN ['link', 'unlink'] AND correction.undone IS NULL
-    AND coalesce(correction.from <= datetime(), true) AND coalesce(datetime() < correction.until, true)
-  UNWIND [correction.targets, reverse(correction.targets)] AS pair
+  UNWIND [correction.targets[0..2], [correction.targets[1], correction.targets[0]]] AS pair
   WITH pair, correction ORDER BY correction.id
   WITH pair, last(collect(correction)) AS correction
   RETURN collect({work: pair[0], other: pair[1], kind: correction.kind, id: correction.id}) AS rulings

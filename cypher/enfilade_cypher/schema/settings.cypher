@@ -1,4 +1,3 @@
-// The museum's settings, after applying $changes. A null clears one.
+// The museum's settings.
 MATCH (museum:Enfilade)
-SET museum += $changes
 RETURN properties(museum) AS settings

@@ -21,7 +21,7 @@ _HOLDS = {dtype: kinds for kinds, dtype in _TYPES.items()}
 
 
 def frame_of(rows: Sequence[Mapping[str, Any]], known: Mapping[str, pl.DataType]) -> pl.DataFrame:
-    """The `known` columns that any row has, then the others by name. Bookkeeping and pictures are left out."""
+    """The `known` columns that any row has, then the rest by name, less bookkeeping and pictures."""
     names = {name for row in rows for name, cell in row.items() if not isinstance(cell, bytes | bytearray)}
     others = sorted(name for name in names - known.keys() if not name.startswith("_"))
     return pl.DataFrame(

@@ -20,7 +20,7 @@ def link(database: Database, **settings: Any) -> LinkReport:
     with exclusive(database) as transaction:
         catalogue = read_catalogue(transaction)
         museum = catalogue.nodes[MUSEUM]
-        transaction.run("schema/settings", changes=difference(museum, museum | settings))
+        transaction.run("schema/configure", changes=difference(museum, museum | settings))
         museum.update(settings)
         store_measurements(transaction, catalogue)
         return apply_rules(transaction)

@@ -10,13 +10,14 @@ import polars as pl
 from enfilade_cypher.database import Database, Transaction
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_loader.graph import views as visits
+from enfilade_loader.graph.admitting import admissible, erased, new_parties, unseen
 from enfilade_loader.graph.catalogue import MUSEUM, Catalogue, patched, read_catalogue, write_catalogue
 from enfilade_loader.graph.describing import describe
 from enfilade_loader.graph.linking import apply_rules, store_measurements
 from enfilade_loader.graph.merging import BY_HAND, likely_source, merge, summarise
 from enfilade_loader.graph.records import Records
 from enfilade_loader.graph.report import LoadReport, NeedsConsent
-from enfilade_loader.graph.schema import DEFAULTS, checked, exclusive, prepare
+from enfilade_loader.graph.schema import DEFAULTS, MAPPING, checked, exclusive, prepare
 from enfilade_loader.tables import Tables
 
 
@@ -36,13 +37,16 @@ def load(
     dry_run: bool = False,
     yes: bool = False,
     source: str | None = None,
+    mappings: dict[str, str] | None = None,
     **settings: Any,
 ) -> LoadReport:
     """Bring the graph up to date with the tables, and link it. To a reader it is all or nothing.
 
-    `yes` agrees to retiring most of a source. `settings`, such as `language`, are stored with the load.
+    `yes` agrees to retiring most of a source. `settings`, such as `language`, are stored with the load,
+    as is the text of any of `mappings`, under its name.
     """
     records, settings = Records.read(tables.records), checked(settings)
+    settings |= {MAPPING + name: text for name, text in (mappings or {}).items()}
     if not dry_run:
         prepare(database)
     elif not database.has_museum():
@@ -85,7 +89,7 @@ def _plan(
     source = records.source or source or likely_source(before, works, tables.source)
     if source in ("link", "curator"):
         raise EnfiladeError(f"Enfilade keeps the name {source!r} for itself. Choose another with --source.")
-    report = LoadReport(source, dry_run)
+    report = LoadReport(source, dry_run, reading=list(tables.notes))
 
     said = describe(tables.frames, source)
     records.complete(said)
@@ -98,13 +102,13 @@ def _plan(
     after.nodes[MUSEUM] = patched(before.nodes[MUSEUM], others | known | settings)
     summarise(before, after, report)
 
-    given = visits.admissible(tables.frames.get("views", pl.DataFrame()), after, report)
+    given = admissible(database, tables, after, report)
     stored = visits.stored_views(
         database, given["visitor"].unique().to_list() if before.labelled("Presentation") else []
     )
-    new = visits.unseen(given, stored)
+    new = unseen(given, stored)
     report.views_added, report.views_already_stored = len(new), len(given) - len(new)
-    return Plan(before, after, new, visits.new_parties(given, stored), report)
+    return Plan(before, after, new, new_parties(given, stored), report)
 
 
 def _ask_before_retiring_most(plan: Plan) -> None:
@@ -115,8 +119,8 @@ def _ask_before_retiring_most(plan: Plan) -> None:
     ).items():
         if 2 * count > sizes[source]:
             raise NeedsConsent(
-                f"This load would retire {count:,} of the {sizes[source]:,} works from the source {source!r}, so "
-                "nothing was written. Pass --yes if that is right, or --source NAME to keep this file beside it."
+                f"This load would retire {count:,} of the {sizes[source]:,} works from the source {source!r}.",
+                "Pass --yes if that is right, or --source NAME to keep this file beside it.",
             )
 
 
@@ -132,7 +136,7 @@ def _write(database: Database, transaction: Transaction, plan: Plan, records: Re
     if load or records.visitors:
         digests = set(transaction.run("load/erasures")[0]["digests"])
         everyone = {*plan.views["visitor"].unique(), *(visitor["id"] for visitor in records.visitors)}
-        if left_out := visits.erased(everyone, digests):
+        if left_out := erased(everyone, digests):
             transaction.run("load/forget", visitors=left_out)
     restored = records.restore_visitors(transaction, load, set(left_out))
     records.restore_edges(transaction, plan.after, restored)

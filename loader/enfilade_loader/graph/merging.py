@@ -46,7 +46,8 @@ def merge(
         if old is None:
             after.nodes[node] = new
         elif node.label in BOOKKEEPING:
-            continue
+            if difference(old, new):
+                report.records_kept.append(f"{node.label} {node.id}")
         elif "_loaded" not in new or _held_by_another(old, sources):
             if node.label != "Presentation":
                 after.nodes[node] = _filled(old, new)
@@ -144,7 +145,7 @@ def summarise(before: Catalogue, after: Catalogue, report: LoadReport) -> None:
     for node in after.nodes | before.nodes:
         old, new = before.nodes.get(node), after.nodes.get(node)
         if node.label == "Enfilade":
-            report.settings = difference(old or {}, new or {})
+            report.settings = {k: v for k, v in difference(old or {}, new or {}).items() if k[0] != "_"}
         elif old is None or new is None or node in relinked or difference(old, new):
             table = TABLES.get(node.label, f"{node.label.lower()}s")
             getattr(changes(table), _kind(old, new)).append(node.id)

@@ -47,6 +47,10 @@ class Records:
     visitors: list[Properties] = field(default_factory=list)
     visitor_edges: list[VisitorEdges] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(visitor.get("id"), str) for visitor in self.visitors):
+            raise ValueError("a visitor has no id")
+
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> "Records":
         if saved.get("format", FORMAT) != FORMAT:
@@ -79,7 +83,7 @@ class Records:
         self.edges = sorted(_changes(described.edges, actual.edges), key=_key)
 
     def complete(self, described: Catalogue) -> None:
-        """The reverse of `note`. A change to a row that someone has since deleted from its table is dropped."""
+        """The reverse of `note`. What was noted about a row that has since been edited away is dropped."""
         for node, changes in self.nodes:
             if node.label not in (*LABELS.values(), *BOOKKEEPING) or node.label == MUSEUM.label:
                 raise EnfiladeError(f"The export's records hold a {node.label!r} node, which they cannot.")
@@ -87,10 +91,11 @@ class Records:
                 described.nodes.pop(node, None)
             elif node in described.nodes or "id" in changes:
                 described.nodes[node] = patched(described.nodes.get(node, {}), changes)
+        edited = {edge[:3] for edge, changes in self.edges if changes is None and edge not in described.edges}
         for edge, changes in self.edges:
             if changes is None:
                 described.edges.pop(edge, None)
-            else:
+            elif edge[:3] not in edited:
                 described.edges[edge] = patched(described.edges.get(edge, {}), changes)
         described.edges = {
             edge: values

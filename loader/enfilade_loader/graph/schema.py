@@ -1,11 +1,13 @@
 """An empty museum, its settings, and the lock that lets one load or link run at a time."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from enfilade_cypher.database import FORMAT, Database, Transaction
 from enfilade_cypher.errors import EnfiladeError, UnknownId
+from enfilade_cypher.scripts import script
 
 #: Each node's measurement holds this many others, and no cosine under the least.
 MOST_MEASURED, LEAST_COSINE = 50, 0.05
@@ -23,6 +25,9 @@ DEFAULTS: dict[str, Any] = {
     "notice": None,
 }
 LINK_SETTINGS = ("language", "similar_to", "similar_to_most", "similar_theme", "nearby", "nearby_most")
+
+#: The museum's node keeps each mapping under this prefix, so that backups and exports hold it.
+MAPPING = "_mapping:"
 
 RANGES: dict[str, tuple[float, float]] = {
     "similar_to": (LEAST_COSINE, 1.0),
@@ -63,7 +68,11 @@ def _checked(name: str, value: Any) -> Any:
 def prepare(database: Database) -> None:
     """Make an empty database an empty museum. One that is not Enfilade's is refused first."""
     database.has_museum()
-    database.write("schema/constraints")
+    # Even a schema change with nothing to do locks its label, and would deadlock with a running load.
+    if set(re.findall(r"enfilade_\w+", script("schema/constraints"))) - {
+        *database.read("schema/indexes")[0]["names"]
+    }:
+        database.write("schema/constraints")
     database.write("schema/create", format=FORMAT, settings=DEFAULTS)
 
 
@@ -77,9 +86,18 @@ def settings(database: Database, **changes: Any) -> dict[str, Any]:
     changes = checked(changes)
     if changes:
         prepare(database)
-    rows = database.write("schema/settings", changes=changes)
-    stored = rows[0]["settings"] if rows else {}
+        database.write("schema/configure", changes=changes)
+    stored = _stored(database)
     return {name: stored.get(name, default) for name, default in DEFAULTS.items()}
+
+
+def stored_mapping(database: Database, name: str) -> str | None:
+    return _stored(database).get(MAPPING + name)
+
+
+def _stored(database: Database) -> dict[str, Any]:
+    rows = database.read("schema/settings")
+    return rows[0]["settings"] if rows else {}
 
 
 @contextmanager

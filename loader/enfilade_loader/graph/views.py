@@ -1,18 +1,16 @@
-"""Views: which of a file's are new, and writing them in batches that count once their load is complete."""
+"""Views as columns: read from the graph, and written in batches that count once their load is complete."""
 
-from collections.abc import Collection, Iterable, Sequence
-from datetime import UTC, datetime, timedelta
-from hashlib import sha256
+from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 import polars as pl
 
 from enfilade_cypher.database import Database
 from enfilade_cypher.progress import track
-from enfilade_loader.graph.catalogue import MUSEUM, Catalogue, Node, batches
+from enfilade_loader.graph.catalogue import Catalogue, Node, batches
 from enfilade_loader.graph.columns import frame_of
 from enfilade_loader.graph.describing import rows
-from enfilade_loader.graph.report import LoadReport
 from enfilade_loader.tables import COLUMNS, TIME
 
 SCHEMA = {
@@ -24,10 +22,6 @@ IDENTITY = ["visitor", "presentation", "rating", "time", "seconds"]
 
 VIEWS_PER_BATCH, VISITORS_PER_READ = 50_000, 10_000
 NEVER = 2**62
-
-
-def erased(visitors: Iterable[str], digests: Collection[str]) -> list[str]:
-    return [id for id in visitors if sha256(id.encode()).hexdigest() in digests] if digests else []
 
 
 def stored_views(database: Database, visitors: Sequence[str], *, everything: bool = False) -> pl.DataFrame:
@@ -48,69 +42,6 @@ def stored_views(database: Database, visitors: Sequence[str], *, everything: boo
             )
         parts.append(part)
     return pl.concat(parts, how="diagonal_relaxed")
-
-
-def admissible(views: pl.DataFrame, catalogue: Catalogue, report: LoadReport) -> pl.DataFrame:
-    """The views that may be stored, each naming its work by id. The report counts the rest."""
-    if "order" in views.columns:
-        views = views.rename({"order": "order_in_file"})
-    views = pl.concat([pl.DataFrame(schema=SCHEMA), views], how="diagonal_relaxed")
-    names = _names(catalogue)
-    known = pl.col("presentation").is_in(list(names))
-    unknown = (
-        views.filter(~known)["presentation"]
-        .value_counts()
-        .sort("count", "presentation", descending=[True, False])
-    )
-    report.unknown_works = dict(unknown.iter_rows())
-    views = views.filter(known).with_columns(
-        pl.col("presentation").replace_strict(names, return_dtype=pl.String)
-    )
-
-    count = len(views)
-    forgotten = erased(views["visitor"].unique(), catalogue.labelled("Erasure"))
-    views = views.filter(~pl.col("visitor").is_in(forgotten))
-    report.views_erased, count = count - len(views), len(views)
-    if days := catalogue.nodes[MUSEUM].get("retention_days"):
-        views = views.filter((pl.col("time") >= datetime.now(UTC) - timedelta(days)).fill_null(True))
-    report.views_expired = count - len(views)
-    return views
-
-
-def _names(catalogue: Catalogue) -> dict[str, str]:
-    """Ids come first, then labels. A label on two works names neither, unless only one is still shown."""
-    everything = {id: work for id, work in catalogue.labelled("Presentation").items() if isinstance(id, str)}
-    holders: dict[str, list[str]] = {}
-    for id, work in everything.items():
-        if "label" in work:
-            holders.setdefault(str(work["label"]), []).append(id)
-    names = {}
-    for label, ids in holders.items():
-        current = [id for id in ids if not everything[id].get("_retired")] or ids
-        shown = [id for id in current if everything[id].get("on_view") is not False] or current
-        if len(shown) == 1:
-            names[label] = shown[0]
-    return names | {id: id for id in everything}
-
-
-def unseen(views: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
-    """The views that the graph lacks. One that is there twice and in the file three times is added once."""
-    if stored.is_empty():
-        return views
-    copies = stored.group_by(IDENTITY).agg(_copies=pl.len())
-    counted = views.join(copies, IDENTITY, "left", nulls_equal=True, maintain_order="left")
-    return counted.filter(pl.int_range(pl.len()).over(IDENTITY) >= pl.col("_copies").fill_null(0)).drop(
-        "_copies"
-    )
-
-
-def new_parties(views: pl.DataFrame, stored: pl.DataFrame) -> list[list[str]]:
-    """Known visitors whom the file puts in another party, each with that party."""
-    said = views.select("visitor", "party").drop_nulls().unique("visitor", keep="first")
-    known = said.join(stored.select("visitor", was="party").unique("visitor"), "visitor")
-    return [
-        list(row) for row in known.filter(pl.col("party").ne_missing(pl.col("was"))).drop("was").iter_rows()
-    ]
 
 
 def write_views(database: Database, views: pl.DataFrame, catalogue: Catalogue, source: str) -> int:
