@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -120,6 +122,22 @@ def paper_cases(museum: Museum, mode: Mode = "general") -> Cases:
         exhibit = museum.exhibit_of + 1
         asked &= ((exhibit > 0) & (np.bincount(exhibit)[exhibit] > 1))[visits.work]
     return Cases(museum, mode, visits, np.flatnonzero(asked))
+
+
+def unrounded(
+    museum: Museum, visitors: Sequence[str], works: Sequence[str], stars: Sequence[float]
+) -> Museum:
+    """The museum with these views' ratings as they were before rounding up, but no lower than 1."""
+    numbers, views = {id: number for number, id in enumerate(museum.visitors)}, museum.views
+    given = {
+        (numbers.get(visitor), museum.works.index.get(work), math.ceil(value)): max(value, 1)
+        for visitor, work, value in zip(visitors, works, stars, strict=True)
+    }
+    if not given:
+        return museum
+    keys = zip(views.visitor.tolist(), views.work.tolist(), views.rating.tolist(), strict=True)
+    ratings = np.array([given.get(key, key[2]) for key in keys], views.rating.dtype)
+    return replace(museum, views=replace(views, rating=ratings))
 
 
 def _pairs(museum: Museum, views: Views) -> np.ndarray:

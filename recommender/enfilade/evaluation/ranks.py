@@ -46,8 +46,8 @@ class Ranks:
         return float(np.mean(self.rank <= top))
 
 
-def batches(cases: Cases) -> Iterator[Cases]:
-    size = max(1, CELLS // len(cases.museum.works))
+def batches(cases: Cases, width: int | None = None) -> Iterator[Cases]:
+    size = max(1, CELLS // (width or len(cases.museum.works)))
     return (cases[start : start + size] for start in range(0, len(cases), size))
 
 
@@ -83,6 +83,8 @@ def ranked(cases: Cases, scores: np.ndarray, out: np.ndarray, nothing: float, to
 def judge(scorer: Scorer, cases: Cases, *, stored: bool = False, top: int = 0) -> Ranks:
     """Rank the cases by a scorer that has not seen their hidden views."""
     parts = []
+    if len(cases) >= 2 * len(cases.museum.works):
+        scorer.prepare()
     for batch in batches(cases):
         queries = batch.queries(stored=stored)
         parts.append(ranked(batch, scorer.scores(queries), barred(batch, queries), scorer.nothing, top))

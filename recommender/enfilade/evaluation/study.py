@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from enfilade.pages import Section
+from enfilade.pages import Section, page
 
 Row = dict[str, Any]
 
@@ -21,3 +21,11 @@ class Study:
     sections: Callable[[], Sequence[Section]]  # the report, drawn only when it is asked for
     notes: Sequence[str] = ()  # how the figures were made
     brief: Sequence[str] = ()  # the columns that fit a terminal; all, if none is named
+
+    def page(self, museum: str | None, task: str) -> str:
+        how = [Section("How this was measured", " ".join(self.notes))] if self.notes else []
+        return page(
+            f"{museum or 'Your museum'}: evaluation of the task '{task}'",
+            self.verdict,
+            [*self.sections(), *how],
+        )

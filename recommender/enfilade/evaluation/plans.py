@@ -1,0 +1,68 @@
+"""Dividing a task's cases into those that choose settings and those that judge them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from enfilade.evaluation.cases import FOLDS, Cases
+from enfilade.evaluation.exams import Exam
+from enfilade_cypher.errors import EnfiladeError
+
+#: The least data that can be divided.
+PARTIES, QUERIES = 10, 20
+#: Unless a sample is asked for, up to `WHOLE` queries are all put, and of more than that, `SAMPLE`.
+WHOLE, SAMPLE = 50_000, 5_000
+#: Settings are chosen on this many cases, where there are that many.
+TUNING = 1000
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Settings are chosen on `tuning`, and then the method sits `test`."""
+
+    tuning: Sequence[Exam]
+    test: Exam
+
+
+def require(cases: Cases, what: str) -> None:
+    parties = len(np.unique(cases.parties))
+    if parties < PARTIES or len(cases) < QUERIES:
+        raise EnfiladeError(
+            f"Too little data: this needs at least {PARTIES} parties with {what}, and {QUERIES} views to "
+            f"predict. The museum has {parties} such parties and {len(cases)} such views. Load more visits."
+        )
+
+
+def leave_one_out(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
+    """The paper's design: a tenth of the parties choose the settings, and the rest judge."""
+    aside = cases.parties % 10 == 0
+    tested = cases[~aside]
+    tuning = Exam(cases[aside].sample(TUNING, seed), leave_out=True)
+    return [Stage([tuning], Exam(tested.sample(_size(tested, sample), seed), leave_out=True))]
+
+
+def five_folds(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
+    """Each fold in turn judges. A sample that is under a tenth of one fold is drawn from the first alone."""
+    size = _size(cases, sample)
+    if len(cases.fold(0)) >= 10 * size:
+        return [hold_out(cases, 0, cases.fold(0).sample(size, seed), seed)]
+    asked = np.isin(cases.hidden, cases.sample(size, seed).hidden)
+    folds = [cases[asked & (cases.parties % FOLDS == number)] for number in range(FOLDS)]
+    return [hold_out(cases, number, fold, seed) for number, fold in enumerate(folds) if len(fold)]
+
+
+def hold_out(cases: Cases, number: int, tested: Cases, seed: int) -> Stage:
+    """Test on some cases of one fold. The other folds are dealt again, and choose the settings among them."""
+    training, tuning, wanted = cases.without_parties(cases.fold(number)), [], TUNING
+    for inner in range(FOLDS):
+        if wanted > TUNING // 4:
+            fold = training.fold(inner)
+            museum = training.without_parties(fold).museum
+            tuning.append(Exam(replace(fold.sample(wanted, seed), museum=museum)))
+            wanted -= len(fold)
+    return Stage(tuning, Exam(replace(tested, museum=training.museum)))
+
+
+def _size(cases: Cases, sample: int | None) -> int:
+    return sample or (len(cases) if len(cases) <= WHOLE else SAMPLE)
