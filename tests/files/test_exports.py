@@ -180,3 +180,38 @@ def test_the_walters_export_loads_as_proposed(datasets):
 
 def test_the_teenie_harris_captions_load_packed(datasets):
     assert len(read(datasets / "teenie-harris" / "captions.csv.gz").frames["presentations"]) == 59_031
+
+
+def test_rooms_and_themes_that_differ_only_in_case_or_spacing_are_one(put):
+    path = put(
+        "a.csv", "Ref,Title,Gallery,Tags\n1,A,East hall,Sea\n2,B,EAST\xa0 HALL,sea\n3,C,East hall,Sea;SEA\n"
+    )
+    assert (
+        read(path).frames["presentations"].select("position", "themes").rows() == [("East hall", ["Sea"])] * 3
+    )
+
+
+def test_a_find_site_does_not_split_a_room(put):
+    path = put("a.csv", "Ref,Title,Site,Gallery\n1,A,Ur,East\n2,B,Kish,East\n3,C,Uruk,East\n")
+    assert read(path).frames["positions"]["id"].to_list() == ["East"]
+
+
+def test_a_catalogue_that_mentions_the_audio_guide_is_not_a_log(put):
+    path = put(
+        "a.csv",
+        "Object Number,Title,Gallery,Audio guide,Date\n1,A,East,yes,2020-01-31\n2,B,East,no,2021-01-31\n",
+    )
+    assert propose(path).kind == "catalogue"
+
+
+def test_a_night_with_no_visitors_is_an_empty_log(put):
+    assert read(put("a.csv", LOG.splitlines()[0])).frames["views"].is_empty()
+
+
+def test_labels_saved_as_floats_are_labels_and_minutes_are_not_seconds(put):
+    views = read(put("a.csv", "Handset,Stop,Duration (min)\nh,12.0,2\n")).frames["views"]
+    assert views.to_dicts() == [{"visitor": "h", "presentation": "12", "duration_(min)": 2}]
+
+
+def test_a_lone_table_is_known_by_its_name_and_never_taken_for_a_catalogue(put):
+    assert list(read(put("Positions (2).csv", "id,name\nhall,Great hall\n")).frames) == ["positions"]

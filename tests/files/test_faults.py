@@ -4,6 +4,7 @@ import gzip
 import json
 
 import pytest
+import xlsxwriter
 
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_loader.files import delimited, read
@@ -20,9 +21,9 @@ WALL = '{"features": [{"properties": %s, "geometry": {"type": "LineString", "coo
         (
             "presentations.csv",
             "id,title,text\na,A,x\n\nb,B\n",
-            "line 4: the row has 2 cells and the header has 3",
+            "line 4: the header has 3 cells and this row has 2",
         ),
-        ("presentations.csv", "id,title\na,A\nb,B,C\n", "line 3: the row has 3 cells"),
+        ("presentations.csv", "id,title\na,A\nb,B,C\n", "line 3: .* this row has 3"),
         (
             "presentations.csv",
             "id,title\na,A\nb,B\na ,C\n",
@@ -98,8 +99,8 @@ def test_ratings_of_every_scale_come_out_on_five_points(put):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("v,a\n", "line 150002: the row has 2 cells"),
-        ("v,a\nv,a,1,2\n", "line 150002: the row has 2 cells"),
+        ("v,a\n", "line 150002: .* this row has 2"),
+        ("v,a\nv,a,1,2\n", "line 150002: .* this row has 2"),
         ("v,a,7\n", "line 150002, column 'rating': '7'"),
         (",,\nv,a,7\n", "line 150003, column 'rating': '7'"),
     ],
@@ -132,3 +133,11 @@ def test_a_wrong_path_says_what_was_expected(put, tmp_path):
     put("views.csv", VIEWS), put("views.tsv", VIEWS)
     with pytest.raises(EnfiladeError, match="has both"):
         read(tmp_path)
+
+
+def test_a_workbook_with_a_cell_in_the_far_corner_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "id"), sheet.write("XFD1048576", "x")
+    with pytest.raises(EnfiladeError, match="reaches XFD1048576"):
+        read(tmp_path / "a.xlsx")

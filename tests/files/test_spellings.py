@@ -69,6 +69,8 @@ FORMS = {
     "a title above": "Collection report\nPrinted 3 May, by Ana\n\n" + table(),
     "a padded title above": table([["Collection report", *[""] * 8], HEADER, *ROWS]),
     "empty rows": table([HEADER, [], ROWS[0], [""] * 9, *ROWS[1:], [" "] * 9, []]),
+    "a total below": table([HEADER, *ROWS, ["Total", "", "", "", "21.75", "", "", "", ""]]),
+    "NUL padding": table(artist=["Émile\0\0", "Ana\0"]),
     "empty columns": table([[*row, "", ""] for row in (HEADER, *ROWS)]),
     "padded cells": table([HEADER, *([f" {cell}\xa0" for cell in row] for row in ROWS)]),
     **{

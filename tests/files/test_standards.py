@@ -81,7 +81,8 @@ def test_linked_art_is_read_from_a_folder_or_a_file_following_local_references(p
 
 def test_lido_is_read_from_a_folder_or_a_file(put):
     name = "<l:namePlaceSet><l:appellationValue>{}</l:appellationValue></l:namePlaceSet>".format
-    location = f"<l:repositoryLocation>{name('Lobby')}<l:partOfPlace>{name('First floor')}</l:partOfPlace></l:repositoryLocation>"
+    floor = f"<l:partOfPlace>{name('First floor')}</l:partOfPlace>"
+    location = f"<l:repositoryLocation>{name('Lobby')}{floor}</l:repositoryLocation>"
     records = [lido("54.3", location), lido("54.30")]
     check(put("all.xml", wrapped(*records).encode("utf-16")))
     put("objects/a.xml", wrapped(records[0]))

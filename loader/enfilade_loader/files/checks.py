@@ -75,7 +75,7 @@ def parse(table: str, name: str, sheet: Sheet, values: pl.Series) -> pl.Series:
     if re.fullmatch(PROSE, name):
         parser = cells.as_prose
     elif kind is not None:
-        parser = {"seconds": cells.as_seconds, "rating": as_rating}.get(name, parser)
+        parser = {"seconds": cells.as_seconds, "rating": as_rating, "label": cells.as_label}.get(name, parser)
     return parser(sheet, values).alias(values.name)
 
 

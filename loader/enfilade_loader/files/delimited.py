@@ -29,7 +29,7 @@ def read_delimited(path: Path, checksum: int | None = None) -> Sheet:
     """`checksum` is that of the file as Enfilade wrote it."""
     stored = contents(path, TABLE_BYTES)
     data = as_utf8(stored)
-    if b"\0" in data[:MEGABYTE] and checksum is None:
+    if b"\0" in data[:8]:
         raise EnfiladeError(f"{path.name} is not text that can be read. Save it as CSV UTF-8.")
     verbatim = checksum is not None and zlib.crc32(stored) == checksum
     del stored
@@ -80,7 +80,7 @@ def records(
             elif number > skip and "".join(row).strip():
                 if len(row) < named or "".join(row[width:]).strip():
                     raise EnfiladeError(
-                        f"{path.name}, line {line}: the row has {len(row)} cells and the header has {width}. "
+                        f"{path.name}, line {line}: the header has {width} cells and this row has {len(row)}. "
                         f"Look for a missing cell, a stray quote, or a {delimiter!r} outside quotes."
                     )
                 yield line, (row + [""] * width)[:width]

@@ -1,6 +1,9 @@
 """One file of any format to its sheets."""
 
+import re
 import zipfile
+import zlib
+from functools import reduce
 from pathlib import Path
 
 import polars as pl
@@ -9,7 +12,7 @@ from enfilade_cypher.errors import EnfiladeError
 from enfilade_loader.files.delimited import read_delimited
 from enfilade_loader.files.documents import listed, read_json, read_json_lines, sheet_of
 from enfilade_loader.files.headers import SEARCHED_ROWS, familiar, header_row
-from enfilade_loader.files.limits import DOCUMENT_BYTES, MOST_ROWS, TABLE_BYTES, check_size
+from enfilade_loader.files.limits import DOCUMENT_BYTES, GRID_CELLS, MOST_ROWS, TABLE_BYTES, check_size
 from enfilade_loader.files.sheet import Sheet, tidy
 
 DELIMITED = (".csv", ".tsv", ".tab", ".txt", ".log")
@@ -60,6 +63,7 @@ def read_workbook(path: Path) -> dict[str, Sheet]:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 check_size(path, sum(part.file_size for part in archive.infolist()), TABLE_BYTES)
+                check_extent(path, archive)
         workbook = fastexcel.read_excel(path)
         for name in workbook.sheet_names:
             cells = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
@@ -68,13 +72,29 @@ def read_workbook(path: Path) -> dict[str, Sheet]:
                 headers, rows = [cell or "" for cell in cells.row(at)], range(at + 2, len(cells) + 1)
                 sheets[name] = tidy(f"{path.name}, sheet {name!r}", cells[at + 1 :], headers, rows)
                 sheets[name].unit = "row"
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise EnfiladeError(
             f"{path.name} cannot be read as a workbook: {str(error).splitlines()[0]}."
         ) from None
     if not sheets:
         raise EnfiladeError(f"{path.name} is empty.")
     return sheets
+
+
+def check_extent(path: Path, archive: zipfile.ZipFile) -> None:
+    """A sheet is read as a full grid, so one stray cell in a far corner would fill the memory."""
+    for part in archive.namelist():
+        with archive.open(part) as file:
+            corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', file.read(4096))
+        if (
+            corner
+            and reduce(lambda column, letter: 26 * column + letter - 64, corner[1], 0) * int(corner[2])
+            > GRID_CELLS
+        ):
+            raise EnfiladeError(
+                f"{path.name} has a sheet that reaches {(corner[1] + corner[2]).decode()}, past the limit of "
+                f"{GRID_CELLS:,} cells. Delete its unused rows and columns, or save it as CSV."
+            )
 
 
 def read_parquet(path: Path) -> Sheet:

@@ -5,7 +5,7 @@ import polars as pl
 from enfilade_loader.files.checks import checked, parse
 from enfilade_loader.files.mapping import Mapping
 from enfilade_loader.files.sheet import Sheet
-from enfilade_loader.files.values import as_text
+from enfilade_loader.files.values import as_label, as_text
 from enfilade_loader.files.wide import other_columns, require
 from enfilade_loader.tables import TIME, Tables
 
@@ -21,6 +21,8 @@ def read_log(sheet: Sheet, mapping: Mapping, source: str) -> Tables:
     roles.pop("label", None)
     require(sheet, roles, "visitor", "presentation")
     columns = {role: parse("views", role, sheet, together(sheet, headers)) for role, headers in roles.items()}
+    if by_label:
+        columns["presentation"] = as_label(sheet, columns["presentation"])
     if mapping.scale and "scale" not in columns:
         columns["scale"] = pl.repeat(mapping.scale, len(sheet.places), eager=True)
     columns |= other_columns("views", sheet, [header for one in roles.values() for header in one])

@@ -10,6 +10,7 @@ from enfilade_loader.files.mapping import Mapping
 from enfilade_loader.files.sheet import Sheet, plain
 from enfilade_loader.files.times import spelled_times
 from enfilade_loader.files.values import as_text, flags, is_nothing
+from enfilade_loader.tables import REQUIRED
 
 SAMPLE = 20_000
 GAP_MINUTES = 60
@@ -17,8 +18,10 @@ GAP_MINUTES = 60
 OTHER = (
     r"previous|former|last|normal|home|permanent|prior|origin|find|found|birth|death|creat|product|internal|private"
     r"|confiden|staff|condition|conserv|insur|valu|acqui|donor|lender|alt|other|artist|maker|image|photo|media|credit"
+    r"|provenance|bibliog|exhibition|literat"
 )
 PLACES = ("building", "floor", "room")
+WORK = ("presentation", "label")
 
 
 class Columns:
@@ -27,8 +30,12 @@ class Columns:
     def __init__(self, sheet: Sheet, kind: str) -> None:
         top = Sheet(sheet.name, sheet.cells.head(SAMPLE).collect().lazy(), sheet.places, sheet.unit)
         self.values = {header: as_text(top, top.column(header)) for header in sheet.headers}
+        self.rows = min(len(sheet.places), SAMPLE)
         self.names = HEADERS[kind]
         self.roles: dict[str, list[str]] = {}
+
+    def of(self, role: str) -> pl.Series:
+        return self.values[self.roles[role][0]]
 
     def free(self) -> list[str]:
         return [header for header in self.values if not any(header in one for one in self.roles.values())]
@@ -66,19 +73,21 @@ class Columns:
             self.roles[role] = named[:1]
             return
         for headers in (named, self.resembling(role) if loose else []):
-            if chosen := [header for header in headers if fits(self.values[header].drop_nulls())][:most]:
-                self.roles[role] = chosen
+            if chosen := [one for one in headers if not self.rows or fits(self.values[one].drop_nulls())]:
+                self.roles[role] = chosen[:most]
                 return
 
     def best(self, role: str, score: Callable[[pl.Series], float]) -> None:
         """For a role that no header names: the first free column that scores highest, if any scores."""
-        scores = {header: score(self.values[header]) for header in self.free()}
-        if role not in self.roles and any(scores.values()):
+        if role in self.roles:
+            return
+        scores = {one: score(self.values[one]) for one in self.free() if not re.search(OTHER, plain(one))}
+        if any(scores.values()):
             self.roles[role] = [max(scores, key=scores.__getitem__)]
 
 
 def length(values: pl.Series) -> float:
-    return values.str.len_chars().sum() / max(values.count(), 1)
+    return int(values.str.len_chars().sum()) / max(values.count(), 1)
 
 
 def is_key(values: pl.Series) -> bool:
@@ -107,105 +116,104 @@ def is_clock(values: pl.Series) -> bool:
     )
 
 
-def is_numeric(values: pl.Series) -> bool:
-    return 2 * values.str.contains(r"^[\d.,: -]+$").sum() > len(values)
-
-
 def propose_catalogue(sheet: Sheet) -> Mapping:
     columns = Columns(sheet, "catalogue")
     columns.fill("title")
     # The likeliest id is kept although it repeats: taking a row number instead would hide the fault.
-    rows = len(next(iter(columns.values.values())))
-    columns.fill("id", lambda values: len(values) == rows and 2 * values.n_unique() > rows)
+    columns.fill("id", lambda values: len(values) == columns.rows and 2 * values.n_unique() >= columns.rows)
     if "id" not in columns.roles:
         columns.fill("id")
     columns.fill("on_view", is_flag)
-    if "on_view" not in columns.roles:
-        columns.best("on_view", lambda values: "status" in plain(values.name) and is_flag(values))
-    for role in PLACES:
-        columns.fill(role, loose=role != "building")
-    if "room" not in columns.roles:
-        # With no rooms beside it, a "site" is where a work was found and a "level" is its record's.
-        for role in {"building", "floor"} & columns.roles.keys():
-            if plain(columns.roles[role][0]) in ("site", "level", "niveau", "ebene"):
-                del columns.roles[role]
+    columns.best("on_view", lambda values: "status" in plain(values.name) and is_flag(values))
+    fill_location(columns)
     columns.fill("text", is_wordy, most=3)
     columns.fill("themes", lambda values: is_wordy(values) and length(values) < 500, most=3)
     for role in ("from", "until"):
         columns.fill(role, is_recent, loose=False)
     columns.fill("label", lambda values: 0 < length(values) < 16, loose=False)
-    if "label" in columns.roles and length(columns.values[columns.roles["label"][0]]) > 40:
+    if "label" in columns.roles and length(columns.of("label")) > 40:
         columns.roles["text"] = [*columns.roles.get("text", []), *columns.roles.pop("label")]
     for role in ("exhibit", "image", "audio", "seconds", "x", "y"):
         columns.fill(role, loose=False)
     columns.best("id", lambda values: is_key(values) and values.str.contains(r"\d").all())
-    columns.best("title", lambda v: is_wordy(v) and length(v) < 120 and min(v.n_unique() / len(v), 0.5))
     columns.best(
-        "text",
-        lambda v: (
-            is_wordy(v)
-            and length(v) > 150
-            and not re.search(OTHER + "|prov|bibl|exhib|lit|note", plain(v.name))
-            and length(v)
-        ),
+        "title", lambda one: is_wordy(one) and length(one) < 120 and min(one.n_unique() / len(one), 0.5)
     )
+    columns.best("text", lambda values: is_wordy(values) and length(values) > 150 and length(values))
     return Mapping("catalogue", columns.roles)
 
 
-def propose_log(sheet: Sheet) -> Mapping:
+def fill_location(columns: Columns) -> None:
+    for role in PLACES:
+        columns.fill(role, loose=role != "building")
+    # A "site" may be where a work was found, and a "level" its record's. A real one holds whole rooms.
+    for role in ("building", "floor"):
+        if role in columns.roles and plain(columns.of(role).name) in ("site", "level", "niveau", "ebene"):
+            rooms = columns.of("room") if "room" in columns.roles else None
+            if rooms is None or (rooms + columns.of(role)).drop_nulls().n_unique() > 2 * rooms.n_unique():
+                del columns.roles[role]
+
+
+def propose_log(sheet: Sheet) -> Columns:
     columns = Columns(sheet, "log")
     for loose in (False, True):
         if "visitor" not in columns.roles:
             columns.fill("visitor", loose=loose)
-        for role in ("presentation", "label"):
-            if not {"presentation", "label"} & columns.roles.keys():
+        for role in WORK:
+            if not columns.roles.keys() & WORK:
                 columns.fill(role, loose=loose)
-    stamps = [*columns.named("time"), *columns.resembling("time"), *columns.free()]
-    if dated := [
-        header
-        for header in stamps
-        if is_recent(columns.values[header].drop_nulls())
-        and (header in columns.named("time") or not columns.values[header].str.contains(r"^\d+$").all())
-    ]:
-        timed = [
-            header for header in dated if columns.values[header].str.contains(r"[1-9]\d?:|:\d?[1-9]").any()
-        ]
-        clocks = [
-            header
-            for header in stamps
-            if is_clock(columns.values[header]) and header not in columns.named("seconds")
-        ]
-        columns.roles["time"] = timed[:1] or [dated[0], *clocks[:1]]
+    columns.fill("seconds", is_in_seconds, loose=False)
+    fill_time(columns)
+    for role in ("rating", "scale", "party"):
+        columns.fill(role, loose=False)
+    return columns
+
+
+def is_in_seconds(values: pl.Series) -> bool:
+    other_unit = re.search(r"(?i)\((m|min\w*|ms|milli\w*|h|%)\)", values.name)
+    return not other_unit and values.str.contains(r"^\d").any()
+
+
+def fill_time(columns: Columns) -> None:
+    """A column of dates with their times, or else one of dates and one of times of day."""
+    named = [*columns.named("time"), *columns.resembling("time")]
+    unnamed = [
+        header for header in columns.free() if not columns.values[header].str.contains(r"^[\d.]+$").all()
+    ]
+    candidates = [columns.values[header].drop_nulls() for header in dict.fromkeys(named + unnamed)]
+    dated = [values for values in candidates if is_recent(values)]
+    timed = [values for values in dated if values.str.contains(r"[1-9]\d?:|:\d?[1-9]|\d{9}").any()]
+    if dated:
+        clocks = list(filter(is_clock, candidates))
+        columns.roles["time"] = [values.name for values in timed[:1] or dated[:1] + clocks[:1]]
     else:
         columns.fill("time")
-    columns.fill("seconds", is_numeric, loose=False)
-    columns.fill("rating", loose=False)
-    columns.fill("scale", loose=False)
-    columns.fill("party", loose=False)
-    binary = False
-    if "rating" in columns.roles and "scale" not in columns.roles:
-        binary = set(columns.values[columns.roles["rating"][0]].drop_nulls()) == {"0", "1"}
-    return Mapping("log", columns.roles, gap_minutes=GAP_MINUTES, scale=2 if binary else None)
 
 
 def propose_for(sheet: Sheet) -> Mapping:
-    log = propose_log(sheet)
-    if "visitor" in log.columns and {"presentation", "label"} & log.columns.keys():
-        titled = any(plain(header) in HEADERS["catalogue"]["title"] for header in sheet.headers)
-        if "time" in log.columns or "rating" in log.columns or not titled:
-            return log
-    return propose_catalogue(sheet)
+    """A log has a visitor and a work in each row. So may a catalogue, which then describes each work once."""
+    catalogue, log = propose_catalogue(sheet), propose_log(sheet)
+    work = next((role for role in WORK if role in log.roles), None)
+    if not work or "visitor" not in log.roles:
+        return catalogue
+    describes = {"title", "id"} <= catalogue.columns.keys() and catalogue.columns.keys() & {
+        "text",
+        "room",
+        "themes",
+    }
+    if describes and is_key(log.of(work)) and log.roles["visitor"] != ["visitor"]:
+        return catalogue
+    binary = (
+        "rating" in log.roles
+        and "scale" not in log.roles
+        and set(log.of("rating").drop_nulls()) == {"0", "1"}
+    )
+    return Mapping("log", log.roles, gap_minutes=GAP_MINUTES, scale=2 if binary else None)
 
 
 def clean_table(mapping: Mapping) -> str | None:
     """The table that a file already is, if its proposal renames nothing."""
-    table, needed = (
-        ("views", {"visitor", "presentation"})
-        if mapping.kind == "log"
-        else ("presentations", {"id", "title"})
-    )
+    table = "views" if mapping.kind == "log" else "presentations"
     own = {role: plain(role) for role in HEADERS[mapping.kind] if role not in PLACES} | {"room": "position"}
-    same = all(
-        [plain(header) for header in headers] == [own.get(role)] for role, headers in mapping.columns.items()
-    )
-    return table if same and needed <= mapping.columns.keys() and not mapping.scale else None
+    same = all(list(map(plain, headers)) == [own.get(role)] for role, headers in mapping.columns.items())
+    return table if same and set(REQUIRED[table]) <= mapping.columns.keys() and not mapping.scale else None

@@ -23,7 +23,10 @@ from enfilade_loader.tables import REQUIRED, Tables
 CATALOGUE = "catalogue"
 MONTH = f"(?:{'|'.join(words('month_names'))})"
 #: A date, a time or a counter in a file's name, with a month's name only where a number stands beside it.
-STAMP = rf"(?<![a-z]){MONTH}(?=[\W_]*\d)|(?<![a-z])v?\d[\dt]*z?(?![a-z])(?:[\W_]*{MONTH}(?![a-z]))?|\d+|\bcopy( of)?\b"
+STAMP = (
+    rf"(?<![a-z])(?:{MONTH}(?=[\W_]*\d)|v?\d[\dt]*z?(?![a-z])(?:[\W_]*{MONTH}(?![a-z]))?)"
+    r"|\d+|\bcopy( of)?\b"
+)
 
 
 def source_name(path: Path | str) -> str:
@@ -31,7 +34,7 @@ def source_name(path: Path | str) -> str:
     path = Path(path)
     stem = (path.resolve().name if path.is_dir() else unpacked(path).stem).casefold()
     name = "-".join(re.findall(r"[^\W_]+", re.sub(STAMP, " ", stem))) or "export"
-    if is_museum_folder(path) or name in (*NAMES, "plan"):
+    if is_museum_folder(path) or name == "presentations":
         return CATALOGUE
     # These two mark what Enfilade itself made.
     return f"{name}-file" if name in ("link", "curator") else name
@@ -42,7 +45,7 @@ def propose(path: Path | str) -> Mapping | None:
     with opened(path) as path:
         if path.is_dir() or path.suffix.lower() == ".geojson" or unpacked(path).suffix.lower() in XML:
             return None
-        if standard_sheet(path) or are_tables(sheets := read_sheets(path)):
+        if standard_sheet(path) or are_tables(sheets := named_sheets(path)):
             return None
         mapping = propose_for(main_sheet(sheets))
         return None if clean_table(mapping) else mapping
@@ -73,7 +76,7 @@ def read(
                 f"{path} holds no table such as presentations.csv, and no Linked Art or LIDO object. "
                 "To load a wide export or a log, name the file itself."
             )
-        sheets = read_sheets(path)
+        sheets = named_sheets(path)
         if not mapping and are_tables(sheets):
             return read_tables(sheets, spelling)
         return read_export(sheets, mapping, spelling, source_name(path))
@@ -84,11 +87,19 @@ def read_export(sheets: dict[str, Sheet], mapping: Mapping | None, spelling: Spe
     sheet.spelling = spelling
     if len(sheets) > 1:
         sheet.notes.append(f"Only {sheet.name} is read, of {len(sheets)} sheets.")
-    if mapping is None and (table := clean_table(mapping := propose_for(sheet))):
-        return replace(read_tables({table: sheet}, spelling), source=source)
+    if mapping is None:
+        mapping = propose_for(sheet)
+        if table := clean_table(mapping):
+            return replace(read_tables({table: sheet}, spelling), source=source)
     if mapping.kind == "log":
         return read_log(sheet, mapping, source)
     return Tables(read_wide(sheet, mapping.headers(sheet)), source, notes=tuple(sheet.notes))
+
+
+def named_sheets(path: Path) -> dict[str, Sheet]:
+    """A lone sheet takes its table's name from the file, as in `positions (2).xlsx`."""
+    sheets, source = read_sheets(path), source_name(path)
+    return {source: main_sheet(sheets)} if len(sheets) == 1 and source in NAMES else sheets
 
 
 def is_museum_folder(path: Path) -> bool:

@@ -12,6 +12,10 @@ from enfilade_cypher.errors import EnfiladeError
 from enfilade_loader.cells import FORMULA
 from enfilade_loader.files.limits import CELL_CHARACTERS, MOST_COLUMNS
 
+#: White space, and the padding of fixed-width exports.
+BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\u200b\ufeff"
+TOTAL = r"(?i)((grand )?totals?|summe|gesamt|totaal)\s*:?"
+
 
 @dataclass(frozen=True)
 class Spelling:
@@ -56,7 +60,7 @@ class Sheet:
         if self.cells.collect_schema()[header] != pl.String:
             return self.cells.select(cell).collect().to_series()
         if not self.verbatim:
-            cell = cell.str.strip_chars().replace("", None)
+            cell = cell.str.strip_chars(BLANKS).replace("", None)
         values = self.cells.select(cell).collect().to_series()
         if values.str.starts_with("'").any():
             values = values.str.replace(f"^'({FORMULA})", "${1}")
@@ -113,9 +117,20 @@ def tidy(name: str, cells: pl.DataFrame, headers: Sequence[str], places: Sequenc
     if not names:
         raise EnfiladeError(f"{name} is empty.")
     keep = filled.select(pl.any_horizontal(pl.all())).to_series()
+    notes = []
+    if keep.any() and is_total(cells.row(last := keep.arg_true()[-1])):
+        notes.append(f"{name}: the last row is a total, and is left out.")
+        keep[last] = False
     if not keep.all():
         places = [places[row] for row in keep.arg_true()]
-    return Sheet(name, pl.DataFrame(names).filter(keep).lazy(), places)
+    return Sheet(name, pl.DataFrame(names).filter(keep).lazy(), places, notes=notes)
+
+
+def is_total(row: tuple[object, ...]) -> bool:
+    """A row that starts with the word, and has gaps and no other words."""
+    others = [str(cell) for cell in row[1:] if cell is not None]
+    sums = len(others) < len(row) - 1 and not re.search(r"[^\W\d]", "".join(others))
+    return sums and bool(re.fullmatch(TOTAL, str(row[0]).strip()))
 
 
 def check_width(name: str, width: int) -> None:

@@ -99,7 +99,9 @@ def spelled_times(values: pl.Series) -> tuple[pl.Series, pl.Series]:
 def counted() -> pl.Expr:
     """Times written as Excel's days, or as Unix seconds or milliseconds. Their ranges do not overlap."""
     count = pl.first().str.replace(",", ".").cast(pl.Float64, strict=False)
-    seconds = pl.when(count.is_between(20_000, 80_000)).then(((count - EXCEL_EPOCH) * 86_400).round())
-    seconds = seconds.when(count.is_between(1e8, 5e9)).then(count)
-    seconds = seconds.when(count.is_between(1e11, 5e12)).then(count / 1000)
+    seconds = pl.coalesce(
+        pl.when(count.is_between(20_000, 80_000)).then(((count - EXCEL_EPOCH) * 86_400).round()),
+        pl.when(count.is_between(1e8, 5e9)).then(count),
+        pl.when(count.is_between(1e11, 5e12)).then(count / 1000),
+    )
     return (seconds * 1e6).round().cast(pl.Int64).cast(TIME)

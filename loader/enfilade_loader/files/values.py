@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from enfilade_loader.tables import FLAG, NUMBER, TEXT
 BLOCKS = "p|br|div|li|ul|ol|h[1-6]|tr|table|blockquote|hr"
 INLINE = "a|b|i|u|s|em|strong|span|font|sup|sub|small|big|cite|q|img|td|th|tbody|thead|html|body|o:p"
 #: Only real tags count, so that "<untitled>" and "a < b" stay as they are.
-ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>"
+ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*|\s*/?)>"
 MARKUP = rf"(?i)</?(?:{BLOCKS}|{INLINE}|script|style){ATTRIBUTES}|<!--|&#?\w+;"
 AWAY = "(?i)" + "|".join(words("away"))
 #: Columns with such names hold codes, whatever they look like.
@@ -33,6 +34,7 @@ def as_prose(sheet: Sheet, values: pl.Series) -> pl.Series:
     if sheet.verbatim:
         return values
     values = values.str.replace_all(r"(_x000D_|\r)+\n?|\x0b", "\n")
+    values = values.str.replace_all(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]", "")
     marked = values.filter(values.str.contains(MARKUP)).unique()
     return values.replace(marked, pl.Series([without_html(cell) or None for cell in marked], dtype=TEXT))
 
@@ -157,6 +159,23 @@ def find_separator(sheet: Sheet, values: pl.Series) -> str:
     return "|"
 
 
+def as_label(sheet: Sheet, values: pl.Series) -> pl.Series:
+    """A keypad's numbers, which a column of floats turns into 12.0 and 7.0."""
+    values = as_text(sheet, values)
+    floats = not sheet.verbatim and values.str.contains(r"^\d+\.0$").all()
+    return values.str.strip_suffix(".0") if floats else values
+
+
+def usual_spelling(names: pl.Series) -> dict[str, str]:
+    """For names that differ only in case or spacing, the commonest way to write them."""
+    counts = Counter(names.drop_nulls())
+    keys = {name: " ".join(name.casefold().split()) for name in counts}
+    usual = {
+        keys[name]: " ".join(name.split()) for name in sorted(counts, key=lambda name: (counts[name], name))
+    }
+    return {name: usual[key] for name, key in keys.items()}
+
+
 def as_found(sheet: Sheet, values: pl.Series) -> pl.Series:
     """A column that Enfilade does not know: numbers where no digit is lost, and otherwise text."""
     if isinstance(values.dtype, pl.List):
@@ -175,4 +194,5 @@ def as_found(sheet: Sheet, values: pl.Series) -> pl.Series:
     digits = values.str.replace(r"^(-?\d+),(\d+)$" if comma else r"^(-?\d+),(\d\d?|\d{4,})$", "${1}.${2}")
     found = digits.cast(NUMBER, strict=False)
     kept = found.cast(TEXT).str.strip_suffix(".0").eq_missing(digits.str.strip_suffix(".0"))
+    kept |= digits.str.contains(r"^-?\d(\.\d{1,14})?[eE][+-]\d\d$").fill_null(False)
     return found if kept.all() and found.is_finite().all() else as_prose(sheet, values)

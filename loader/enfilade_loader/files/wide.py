@@ -8,7 +8,7 @@ from enfilade_cypher.errors import EnfiladeError
 from enfilade_loader.files.checks import checked, parse, property_name
 from enfilade_loader.files.proposal import PLACES
 from enfilade_loader.files.sheet import Sheet
-from enfilade_loader.files.values import as_found, as_list, as_prose, is_away, is_nothing
+from enfilade_loader.files.values import as_found, as_list, as_prose, is_away, is_nothing, usual_spelling
 from enfilade_loader.tables import COLUMNS, TEXT
 
 UNTITLED = "Untitled"
@@ -49,9 +49,9 @@ def read_wide(sheet: Sheet, roles: dict[str, list[str]]) -> dict[str, pl.DataFra
         columns["text"] = joined(sheet, roles["text"], "\n\n")
     if "themes" in roles:
         lists = pl.DataFrame({header: as_list(sheet, sheet.column(header)) for header in roles["themes"]})
-        columns["themes"] = lists.select(
-            pl.concat_list(pl.all()).list.unique(maintain_order=True)
-        ).to_series()
+        themes = lists.select(pl.concat_list(pl.all())).to_series()
+        usual = pl.element().replace(usual_spelling(themes.explode()))
+        columns["themes"] = themes.list.eval(usual).list.unique(maintain_order=True)
     frames = {}
     if location := {role: joined(sheet, roles[role], ", ") for role in PLACES if role in roles}:
         columns["position"], frames["positions"] = locate(sheet, pl.DataFrame(location))
@@ -79,7 +79,7 @@ def joined(sheet: Sheet, headers: list[str], separator: str) -> pl.Series:
 
 def locate(sheet: Sheet, location: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
     """Each work's position, and the positions. An id is the whole location, so that it never changes."""
-    location = pl.DataFrame(part.str.replace_all(r"\s+", " ") for part in location)
+    location = pl.DataFrame(part.replace(usual_spelling(part)) for part in location)
     away = pl.DataFrame(map(is_away, location)).select(pl.any_horizontal(pl.all())).to_series()
     location = pl.DataFrame(part.scatter((away | is_nothing(part)).arg_true(), None) for part in location)
     whole = pl.concat_str(pl.all(), separator=" / ", ignore_nulls=True)
