@@ -1,3 +1,4 @@
+from collections import Counter
 
 import pytest
 
@@ -42,6 +43,6 @@ def dump(cypher):
         )
         lines = [f"{row['labels']} {text(row['values'])}" for row in nodes]
         lines += [f"{row['type']} {row['ends']} {text(row['values'])}" for row in edges]
-        return "\n".join(sorted(lines) + [str(row["ends"]) for row in edges if row["type"] == "VIEWED"])
+        return {*Counter(lines).items(), str([row["ends"] for row in edges if row["type"] == "VIEWED"])}
 
     return everything

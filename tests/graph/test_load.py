@@ -184,6 +184,17 @@ def test_a_load_that_fails_or_dies_leaves_the_museum_whole(guide, dump, monkeypa
     assert dump() == before
 
 
+def test_a_load_waits_for_whoever_holds_the_lock(database, node):
+    load(database, museum())
+    second = threading.Thread(target=load, args=(database, tables("show", presentations=[NEW])))
+    with loading.exclusive(database, commit=False):
+        second.start()
+        second.join(2)
+        assert second.is_alive() and node("Presentation", "f") is None
+    second.join()
+    assert node("Presentation", "f")
+
+
 def test_two_loads_at_once_run_in_turn(database, cypher):
     reports = []
     threads = [threading.Thread(target=lambda: reports.append(load(database, museum()))) for _ in range(2)]

@@ -1,7 +1,7 @@
 """Nodes' properties as the columns of a table, although a graph does not hold a property to one type."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
 import polars as pl
@@ -14,7 +14,6 @@ _TYPES: dict[frozenset[type], pl.DataType] = {
     frozenset({float}): NUMBER,
     frozenset({int, float}): NUMBER,
     frozenset({bool}): FLAG,
-    frozenset({date}): pl.Date(),
     frozenset({datetime}): TIME,
 }
 _HOLDS = {dtype: kinds for kinds, dtype in _TYPES.items()}

@@ -65,7 +65,9 @@ def merge(
                 after.nodes[node] = old | {"_retired": True}
 
     _merge_edges(before, said, after, sources, tables, report)
-    _prune(after, said, sources)
+    # What only the works that were left alone would have named is not wanted either.
+    wanted = {node for node, new in said.nodes.items() if "_loaded" in new or not report.held_elsewhere}
+    _prune(after, wanted)
     return after
 
 
@@ -115,14 +117,13 @@ def _merge_edges(
             report.placed_by_hand.append(edge.start.id)
 
 
-def _prune(after: Catalogue, said: Catalogue, sources: set[str]) -> None:
+def _prune(after: Catalogue, wanted: set[Node]) -> None:
     """Drop what existed only by being named, and is named no more."""
-    named = {end for edge in after.edges for end in (edge.start, edge.end)}
+    named = wanted | {end for edge in after.edges for end in (edge.start, edge.end)}
     for labels in (("Position", "Theme", "Exhibit", "Wall"), ("Floor",)):
         for node, values in list(after.nodes.items()):
-            bare = values.keys() == {"id", "_source"} and values["_source"] in sources
-            described = "_loaded" in said.nodes.get(node, ())
-            if bare and node.label in labels and node not in named and not described:
+            bare = values.keys() == {"id", "_source"} and values["_source"] not in BY_HAND
+            if bare and node.label in labels and node not in named:
                 del after.nodes[node]
         named |= {Node("Floor", str(values["floor"])) for values in after.nodes.values() if "floor" in values}
 
