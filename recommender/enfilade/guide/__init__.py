@@ -3,6 +3,7 @@
 from enfilade.guide.curating import Curating
 from enfilade.guide.evaluating import Evaluating
 from enfilade.guide.experimenting import Experimenting
+from enfilade.guide.interviewing import Interviewing
 from enfilade.guide.loading import Loading
 from enfilade.guide.recommending import Recommending
 from enfilade.guide.reporting import Reporting
@@ -10,5 +11,7 @@ from enfilade.guide.touring import Touring
 from enfilade.guide.visiting import Visiting
 
 
-class Guide(Visiting, Experimenting, Curating, Reporting, Touring, Evaluating, Loading, Recommending):
+class Guide(
+    Visiting, Experimenting, Curating, Reporting, Interviewing, Touring, Evaluating, Loading, Recommending
+):
     """One museum. Open it with `Guide.open(home)`; it is safe to share between threads."""

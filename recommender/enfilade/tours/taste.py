@@ -10,6 +10,7 @@ from enfilade.methods.scorer import Scorer
 from enfilade.museum import Museum
 from enfilade.query import Mode, Query, Reason
 from enfilade.tours.blending import NEUTRAL, learn
+from enfilade.tours.coverage import Works, choose
 from enfilade.tours.likeness import LANDMARKS
 
 #: Preferences run from minus this to this.
@@ -22,6 +23,8 @@ CHOSEN, RELATED = 1.2, 0.3
 EVIDENCE = 150
 #: Standard deviations that an exploring tour adds to each preference.
 OPTIMISM = 0.25
+#: How many works can be asked about: those that together stand best for the collection.
+QUESTIONS = 100
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,21 @@ class Taste(Scorer):
     def __init__(self, museum: Museum) -> None:
         self.museum = museum
         self.mean, self.spread, self.likeness = learn(museum)
+        themes = museum.has_theme.astype(bool).astype(float)
+        self.on_theme = csr_array(themes.maximum(RELATED * (themes @ museum.similar_theme.T).minimum(1)).T)
+
         offered = museum.availability().offered
         shuffled = np.random.default_rng(0).permutation(len(offered))
         landmarks = shuffled[np.argsort(~offered[shuffled], kind="stable")[:LANDMARKS]]
-        self.similarity = self.likeness.similarity(museum.similar_to, landmarks)
-        themes = museum.has_theme.astype(bool).astype(float)
-        self.on_theme = csr_array(themes.maximum(RELATED * (themes @ museum.similar_theme.T).minimum(1)).T)
+        similarity = self.likeness.similarity(museum.similar_to, landmarks)
+        askable = np.isin(np.arange(len(offered)), landmarks) & (offered | (len(offered) <= QUESTIONS))
+        self.aim(similarity, choose(similarity, self.spread, QUESTIONS, eligible=askable, swaps=False))
+
+    def aim(self, similarity: csr_array, questions: Works) -> None:
+        """Set what a stop covers, and the works that can be asked about."""
+        self.similarity, self.questions = similarity, np.sort(np.array(questions, int))
+        self._question_rows = self.likeness.rows(self.questions)
+        self.stakes: dict[tuple[int, int], float] = {}  # what a first question gains, as interviews find it
 
     def belief(self, query: Query) -> Belief:
         prior = self.mean
@@ -72,6 +84,13 @@ class Taste(Scorer):
             pressure = precision[unrated][:, ~unrated] @ surprises[~unrated]
             surprises[unrated] = VIEWED - np.linalg.solve(precision[unrated][:, unrated], pressure)
         return surprises
+
+    def shifts(self, belief: Belief, questions: np.ndarray, works: np.ndarray) -> np.ndarray:
+        """Questions by works: what an answer one standard deviation above the expected adds to each mean."""
+        prior = self._question_rows.take(works, axis=1)[np.searchsorted(self.questions, questions)]
+        known = belief.rows[:, questions].T @ belief.precision.astype(np.float32) @ belief.rows[:, works]
+        scale = self.spread[questions] / belief.spread[questions]
+        return ((prior - known) * scale[:, None] * self.spread[works]).astype(np.float32)
 
     def scores(self, queries: Sequence[Query]) -> np.ndarray:
         """The expected preference for each work, from -2 to 2."""
