@@ -12,15 +12,19 @@ class Unavailable(EnfiladeError):
 
 
 class UnknownId(EnfiladeError):
-    """A name that the museum does not have, with the nearest ones that it does."""
+    """A name that the museum does not have. `args[0]` says just that; as text, it adds the nearest names."""
 
-    def __init__(self, message: str, wanted: str | None = None, known: Iterable[str] = ()) -> None:
-        if wanted is not None:
-            from difflib import get_close_matches
+    def __init__(self, kind: str, wanted: str | None = None, known: Iterable[str] = ()) -> None:
+        super().__init__(kind if wanted is None else f"Unknown {kind} {wanted[:100]!r}.")
+        self._wanted, self._known = (wanted or "")[:100], list(known)
 
-            spelling = {name.casefold(): name for name in known}
-            near = get_close_matches(wanted.casefold()[:100], spelling, n=3)
-            message = f"Unknown {message} {wanted[:100]!r}."
-            if near:
-                message += f" Did you mean {' or '.join(repr(spelling[name]) for name in near)}?"
-        super().__init__(message)
+    def __str__(self) -> str:
+        from difflib import get_close_matches
+
+        spelling = {name.casefold(): name for name in self._known}
+        near = [repr(spelling[name]) for name in get_close_matches(self._wanted.casefold(), spelling, n=3)]
+        return f"{self.args[0]} Did you mean {' or '.join(near)}?" if near else self.args[0]
+
+
+class NotAllowed(EnfiladeError):
+    """A token that is missing, wrong, or not enough for this."""

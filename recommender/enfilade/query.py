@@ -42,7 +42,7 @@ class Request(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=Tr
     engine: Literal["python", "gds"] | None = None
 
 
-class Reason(Struct, omit_defaults=True):
+class Reason(Struct, omit_defaults=True, gc=False):
     """One cause of a score. It names works, places, themes or properties, and never another visitor."""
 
     kind: str

@@ -135,3 +135,20 @@ def test_the_fast_path_agrees_with_the_plain_solver(name, works, steps):
     plain = scorer.node_scores(queries)
     scorer.prepare()
     assert scorer.node_scores(queries) == pytest.approx(plain, abs=1e-6)
+
+
+def test_the_pruned_solver_keeps_the_top_ten_with_popularity_discounted(monkeypatch):
+    monkeypatch.setattr("enfilade.walk.solver.DENSE", 0)
+    monkeypatch.setattr("enfilade.walk.solver.CROWDED", 0)
+    monkeypatch.setattr("enfilade.walk.pruned.STRONG", 0.02)
+    monkeypatch.setattr("enfilade.walk.pruned.EXACT", 300)
+    museum = random_museum(2, 1100)
+    scorer = method("unified-graph").fit(museum, "general", steps="converged")
+    queries = [Query([work, work + 50], [5, 4]) for work in range(30)]
+    plain = scorer.scores(queries)
+    scorer.prepare()
+    rough = scorer.scores([*queries, Query()])
+    assert rough.dtype == np.float32
+    assert not rough[-1].any()
+    tops = [np.argsort(-scores / (museum.popularity + 1))[:, :10] for scores in (plain, rough[:-1])]
+    assert np.mean([len(set(one) & set(other)) for one, other in zip(*tops, strict=True)]) >= 9.8

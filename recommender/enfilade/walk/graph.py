@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import block_array, csr_array
+from scipy.sparse import block_array, csr_array, diags_array
 
 from enfilade.museum import Museum
 
@@ -72,6 +72,13 @@ class Graph:
     def through_visitors(self, mass: np.ndarray) -> np.ndarray:
         """Where mass is two steps later, by way of a visitor."""
         return self.views.T @ (self.visitor_share[:, None] * (self.views @ (self.node_share[:, None] * mass)))
+
+    def damped(self, dtype: type) -> tuple[csr_array, csr_array, csr_array]:
+        """Probabilities times the damping: among the catalogue's nodes, from them to visitors, and back."""
+        leaving = diags_array((DAMPING * self.node_share).astype(dtype), format="csr")
+        returning = diags_array((DAMPING * self.visitor_share).astype(dtype), format="csr")
+        views = self.views.astype(dtype)
+        return leaving @ self.edges.astype(dtype), leaving @ views.T.tocsr(), returning @ views
 
 
 def _inverse(totals: np.ndarray) -> np.ndarray:

@@ -12,20 +12,9 @@ from enfilade.walk.restart import Restart
 SMALL = 1000
 
 
-def folded(graph: Graph, dtype: type) -> tuple[csr_array, csr_array, csr_array]:
-    """Damped transitions: among the catalogue's nodes, from them to visitors, and back."""
-    leaving = diags_array(DAMPING * graph.node_share)
-    back = diags_array(DAMPING * graph.visitor_share) @ graph.views
-    return (
-        (leaving @ graph.edges).astype(dtype),
-        (leaving @ graph.views.T).tocsr().astype(dtype),
-        back.astype(dtype),
-    )
-
-
 class Kernel:
     def __init__(self, graph: Graph, steps: Steps) -> None:
-        direct, out, back = folded(graph, np.float64 if len(graph) <= SMALL else np.float32)
+        direct, out, back = graph.damped(np.float64 if len(graph) <= SMALL else np.float32)
         shared = (out @ back).toarray()
         self.rows = _converged(direct, shared) if steps == "converged" else _stepped(direct, shared, steps)
         self._add = get_blas_funcs("axpy", (self.rows,))

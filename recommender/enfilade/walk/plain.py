@@ -18,7 +18,8 @@ def walk(graph: Graph, restart: np.ndarray, steps: Steps) -> np.ndarray:
     if steps == "converged":
 
         def onward(mass: np.ndarray) -> np.ndarray:
-            return DAMPING * graph.along_edges(mass) + DAMPING**2 * graph.through_visitors(mass)
+            column = mass[:, None]
+            return (DAMPING * graph.along_edges(column) + DAMPING**2 * graph.through_visitors(column))[:, 0]
 
         return np.column_stack([converge(onward, column, 1e-11) for column in (1 - DAMPING) * restart.T])
     before, now = None, restart
@@ -34,6 +35,6 @@ def converge(onward: Step, source: np.ndarray, tolerance: float) -> np.ndarray:
     """Solve v = source + onward(v)."""
     from scipy.sparse.linalg import LinearOperator, gmres
 
-    system = LinearOperator((len(source),) * 2, lambda v: v - onward(v[:, None])[:, 0], dtype=source.dtype)
+    system = LinearOperator((len(source),) * 2, lambda v: v - onward(v), dtype=source.dtype)
     solution, _ = gmres(system, source, rtol=tolerance, restart=60)
     return np.maximum(solution, 0)

@@ -13,6 +13,10 @@ from enfilade.walk.restart import Restart, as_columns
 
 #: The most catalogue nodes for which a dense kernel is kept: 576 MB.
 DENSE = 12_000
+#: A kernel costs a dense product for each step, so a longer walk gets none.
+LONGEST = 12
+#: With fewer views than this, the exact solver is quick enough for a museum of any size.
+CROWDED = 2_000_000
 
 _preparing = threading.Lock()
 
@@ -35,10 +39,15 @@ class Walk:
 
     def prepare(self) -> None:
         from enfilade.walk.kernel import Kernel
+        from enfilade.walk.pruned import Pruned
 
         with _preparing:
-            if self._fast is None and len(self.graph) <= DENSE and self.steps in ("converged", *range(1, 13)):
+            if self._fast is not None:
+                return
+            if len(self.graph) <= DENSE and (self.steps == "converged" or self.steps <= LONGEST):
                 self._fast = Kernel(self.graph, self.steps)
+            elif self.steps == "converged" and self.graph.views.nnz >= CROWDED:
+                self._fast = Pruned(self.graph)
 
     def solve(self, restarts: Sequence[Restart]) -> np.ndarray:
         """Restarts by catalogue nodes."""
