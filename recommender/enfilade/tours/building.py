@@ -50,6 +50,11 @@ def floor_of(row: Row) -> str:
     )
 
 
+def storey_of(floor: str) -> float:
+    """A floor's number, NaN where its id is not one."""
+    return float(floor) if floor.removeprefix("-").isdecimal() else np.nan
+
+
 def walls_by_floor(museum: Museum) -> dict[str, list[Row]]:
     """Where either the walls or the positions name no floor and the other has only one, that is the floor."""
     found = defaultdict(list)

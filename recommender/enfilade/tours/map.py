@@ -43,7 +43,8 @@ def tour_map(museum: Museum, tour: Tour, pictures: Mapping[str, str]) -> str:
             y += 26
         (left, top, width, height), drawing = _panel(plan, tour, 0.62)
         scale = min(inner / width, TALLEST / height) if plan.drawable else inner / width
-        place = f"translate({(WIDTH - width * scale) / 2 - left * scale:.2f} {y + 12 - top * scale:.2f}) scale({scale:.5f})"
+        across, down = (WIDTH - width * scale) / 2 - left * scale, y + 12 - top * scale
+        place = f"translate({across:.2f} {down:.2f}) scale({scale:.5f})"
         parts.append(tag("g", drawing, transform=place, class_="panel", data_floor=floor))
         y += height * scale + 24
         stops = _stops_on(tour, floor)
@@ -110,15 +111,17 @@ def _panel(plan: FloorPlan, tour: Tour, scale: float) -> tuple[Box, str]:
         lines = [line.points for line in leg.lines if line.floor == plan.floor and len(line.points) > 1]
         legs.append(path(lines, ROUTE, unit * 0.2, class_="leg", data_leg=number))
         legs += [_arrow(line, unit) for line in lines]
+        plan.avoid(lines)
     for number, stop in stops:
         if stop.point:
-            x, y = plan.place(*stop.point, 1.9 * radius, 1.9 * radius) or stop.point
+            beside = _facing(stop.point, tour.legs[number - 1].lines[-1].points, 1.2 * radius)
+            x, y = plan.place(*beside, 1.9 * radius, 1.9 * radius) or stop.point
             leaders.append([stop.point, (x, y)])
             marks.append(_disc(number, stop, x, y, radius, "stop"))
     for point, text in _signs(plan, tour).items():
         size = unit * 0.85
         width, height = (len(text) * LETTER + 1.2) * size, 1.6 * size
-        x, y = plan.place(point[0], point[1] + height, width, height) or point
+        x, y = plan.place(point[0], point[1] + height, width, height, shy=True) or point
         leaders.append([point, (x, y)])
         sign = tag(
             "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=height / 2, fill=INK
@@ -128,6 +131,16 @@ def _panel(plan: FloorPlan, tour: Tour, scale: float) -> tuple[Box, str]:
         )
     pins = path(leaders, INK, unit * 0.06) + path(([point, point] for point, _ in leaders), INK, unit * 0.34)
     return plan.view_box, "".join([plan.fabric(), *legs, plan.room_names(), pins, *marks, _scale_bar(plan)])
+
+
+def _facing(work: tuple[float, float], walk: list[tuple[float, float]], metres: float) -> tuple[float, float]:
+    """A number goes on the side from which its work is seen, since one on the wall would not say which that is."""
+    away = math.dist(work, walk[-1]) if walk else 0
+    if not 0.01 < away < 1:
+        return work
+    return work[0] + (walk[-1][0] - work[0]) * metres / away, work[1] + (
+        walk[-1][1] - work[1]
+    ) * metres / away
 
 
 def _arrow(line: list[tuple[float, float]], unit: float) -> str:
@@ -147,13 +160,12 @@ def _signs(plan: FloorPlan, tour: Tour) -> dict[tuple[float, float], str]:
     lines = [line for leg in tour.legs for line in leg.lines]
     found = [(lines[0], 0, "Start")] if lines else []
     for leg in tour.legs:
-        for leaving, reaching in pairwise(leg.lines):
-            found.append(
-                (leaving, -1, f"To {_cut(floor_name(plan.museum, reaching.floor), 18) or 'next stop'}")
+        for (leaving, reaching), means in zip(pairwise(leg.lines), leg.by, strict=True):
+            left, reached = (
+                _cut(floor_name(plan.museum, line.floor), 18) or "elsewhere" for line in (leaving, reaching)
             )
-            found.append(
-                (reaching, 0, f"From {_cut(floor_name(plan.museum, leaving.floor), 18) or 'last stop'}")
-            )
+            found.append((leaving, -1, f"{'To' if means == 'unknown' else f'{means.title()} to'} {reached}"))
+            found.append((reaching, 0, f"From {left}"))
     found += [(lines[-1], -1, "End")] if lines else []
     texts: dict[tuple[float, float], list[str]] = {}
     for line, index, text in found:

@@ -10,13 +10,15 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from enfilade.museum import Museum
 from enfilade.store import cache
-from enfilade.tours.building import Building, Edges, rooms_of, survey, walls_by_floor, work_points
+from enfilade.tours.building import Building, Edges, rooms_of, storey_of, survey, walls_by_floor, work_points
 from enfilade_loader import distances
 
 #: Distances that one network remembers, and networks that one building does.
 REMEMBERED, NETWORKS = 6_000_000, 6
 #: Metres kept from a closed position whose room is otherwise open, on a path derived from walls.
 BERTH = 1.0
+#: Metres added to an estimated change of floor for each numbered floor that it passes.
+FURTHER_FLOOR = 20.0
 
 
 class Rules(NamedTuple):
@@ -116,6 +118,8 @@ class Network:
         metres = metres[:, : len(self.part)]
         if building.guessed:
             guess = distances.estimated_between(building.places, missing[:, None], np.arange(len(self.part)))
+            storey = np.array([storey_of(name) for name in building.floors])[building.floor[: len(self.part)]]
+            guess += FURTHER_FLOOR * np.fmax(np.abs(storey - storey[missing, None]) - 1, 0)
             joined = self._guessed & (self.part == self.part[missing, None]) & np.isinf(metres)
             metres = np.where(joined, np.nan_to_num(guess, posinf=distances.SAME_FLOOR), metres)
         rows.update(zip(missing.tolist(), zip(metres, previous, strict=True), strict=True))

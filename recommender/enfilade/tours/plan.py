@@ -1,12 +1,15 @@
 """One floor, drawn in the plan's own metres with y growing downward, so that anything can be drawn over it."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from textwrap import wrap
 
 import numpy as np
 
 from enfilade.museum import Museum
-from enfilade.tours.building import floor_of, plan_points, walls_by_floor, work_points
+from enfilade.tours.building import floor_of, plan_points, storey_of, walls_by_floor, work_points
 from enfilade.tours.itinerary import floor_name, room_name
 from enfilade.tours.svg import FAINT, INK, LETTER, PAPER, SOFT, Box, label, path, tag
 from enfilade_cypher.errors import UnknownId
@@ -26,7 +29,7 @@ def floors(museum: Museum) -> list[str]:
     """Every floor's id, numbered ones first and from the lowest. It is empty for positions that name none."""
     found = {floor_of(row) for row in museum.positions.rows} | {str(row["id"]) for row in museum.floors}
     found = found | set(walls_by_floor(museum)) or {""}
-    return sorted(found, key=lambda id: (int(id) if id.removeprefix("-").isdecimal() else np.inf, id))
+    return sorted(found, key=lambda id: (np.nan_to_num(storey_of(id), nan=np.inf), id))
 
 
 class FloorPlan:
@@ -63,22 +66,35 @@ class FloorPlan:
         margin = self.unit * (1.5 if self.walls or self.picture else 3)
         left = float(low[0] - (wide - width) / 2 - margin)
         self.view_box: Box = (left, float(low[1] - margin), wide + 2 * margin, float(height + 2 * margin))
-        self._taken = np.empty((0, 4))
+        self._taken, self._inked = np.empty((0, 4)), np.empty((0, 2))
+        self.avoid(self.walls)
+
+    def avoid(self, lines: Iterable[Sequence[Sequence[float]]]) -> None:
+        """Lines that names and signs should keep off, if they can."""
+        stretches = [
+            np.linspace(a, b, 2 + int(2 * math.dist(a, b) / self.unit))
+            for line in lines
+            for a, b in pairwise(line)
+        ]
+        self._inked = np.concatenate([self._inked, *stretches])
 
     def place(
-        self, x: float, y: float, width: float, height: float, reach: int = 7
+        self, x: float, y: float, width: float, height: float, *, reach: int = 7, shy: bool = False
     ) -> tuple[float, float] | None:
-        """Claim the free middle nearest to a point for something of this size, trying `reach` rings around it."""
+        """Claim a free middle for something of this size, in `reach` rings around a point; if `shy`, off the lines."""
         left, top, across, down = self.view_box
-        half = np.array([width, height]) / 2
-        tried = (x, y) + _RINGS[: 1 + 12 * reach] * min(width, height)
-        tried = np.clip(tried, (left, top) + half, (left + across, top + down) - half)
-        overlaps = (
+        half, corner, steps = np.array([width, height]) / 2, np.array([left, top]), _RINGS[: 1 + 12 * reach]
+        tried = np.clip(steps * min(width, height) + (x, y), corner + half, corner - half + (across, down))
+        cost = np.hypot(*steps.T)
+        if shy:
+            near = self._inked[(np.abs(self._inked - (x, y)) < half + cost.max() * height).all(axis=1)]
+            cost += 0.7 * (np.abs(tried[:, None] - near) < half).all(axis=2).sum(axis=1)
+        cost[
             (np.abs(tried[:, None] - self._taken[:, :2]) < half + self._taken[:, 2:]).all(axis=2).any(axis=1)
-        )
-        if overlaps.all():
+        ] = np.inf
+        if np.isinf(cost.min()):
             return None
-        middle = tried[overlaps.argmin()]
+        middle = tried[cost.round(6).argmin()]
         self._taken = np.vstack([self._taken, [*middle, *half]])
         return float(middle[0]), float(middle[1])
 
@@ -98,8 +114,8 @@ class FloorPlan:
             index, here = self.museum.positions.index, set(self.positions.tolist())
             ways = [[index[row["from"]], index[row["to"]]] for row in self.museum.walkways]
             parts.append(path((self.points[way] for way in ways if here.issuperset(way)), FAINT, unit * 0.12))
+        parts.append(path(((point, point) for point in self.works), "#a99f90", unit * 0.38, class_="works"))
         parts.append(path(self.walls, INK, unit * 0.11, class_="walls"))
-        parts.append(path(((point, point) for point in self.works), "#a99f90", unit * 0.3, class_="works"))
         return tag("g", *parts, class_="floor", stroke_linecap="round", stroke_linejoin="round")
 
     def room_names(self) -> str:
@@ -112,7 +128,7 @@ class FloorPlan:
             lines = wrap(name, 14, max_lines=3, placeholder="…") or [""]
             x, y = (self.points[positions].min(axis=0) + self.points[positions].max(axis=0)) / 2
             if spot := self.place(
-                x, y, max(map(len, lines)) * LETTER * size, len(lines) * 1.15 * size, reach=3
+                x, y, max(map(len, lines)) * LETTER * size, len(lines) * 1.15 * size, reach=3, shy=True
             ):
                 top = spot[1] - (len(lines) - 1) * 0.575 * size
                 names += [label(line, spot[0], top + n * 1.15 * size, size) for n, line in enumerate(lines)]

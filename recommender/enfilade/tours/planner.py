@@ -11,7 +11,9 @@ from enfilade.tours.coverage import SLIGHT, Coverage
 from enfilade.tours.ordering import detours, length, shortened, with_stops
 
 #: Rounds of the search for a very short route; longer ones get fewer.
-ROUNDS = 24
+ROUNDS, SLOWDOWN = 24, 22
+#: A route with fewer nodes than this is cheap enough to start afresh, and to polish in every round.
+SHORT = 30
 #: Stops that cost no time still compare by their gain.
 INSTANT = 1e-3
 
@@ -47,20 +49,23 @@ class Planner:
 
     def plan(self, route: np.ndarray, effort: float = 1) -> np.ndarray:
         """Improve on a route that holds the required stops and fits."""
-        best = current = self._polished(self._settled(self._filled(route, self.budget)))
-        if len(best) - 2 == self.coverage.size and self.bonus:
-            return best
-        highest = value = self._value(best)
-        for number in range(round(effort * ROUNDS / (1 + len(best) / 40))):
-            tried = self._settled(self._cut(current) if number % 2 else self._overfilled(current))
-            if len(tried) < 25:
+        best = self._settled(self._filled(route, self.budget))
+        highest = self._value(best)
+        for number in range(round(effort * ROUNDS / (1 + len(best) / SLOWDOWN))):
+            if number == 0:
+                tried = self._filled(route, self.budget * 1.1, haste=0.2)
+            elif number % 4 == 2 and len(best) < SHORT:
+                tried = self._filled(self._seeded(route, best), self.budget * 1.1, haste=0.6)
+            else:
+                tried = self._overfilled(best) if number % 2 else self._cut(best)
+            tried = self._settled(tried)
+            value = self._value(tried)
+            if len(tried) < SHORT and value != highest and value[0] > highest[0] - 0.03 * abs(highest[0]):
                 tried = self._polished(tried)
-            found = self._value(tried)
-            if found > value:
-                current, value = tried, found
-            if found > highest:
-                best, highest = tried, found
-        return self._polished(best)
+                value = self._value(tried)
+            if value > highest:
+                best, highest = tried, value
+        return self._polished(shortened(self.cost, best))
 
     def trimmed(self, route: np.ndarray) -> np.ndarray:
         """Drop the stops, or whole stretches, that give least for their time until the route fits or cannot."""
@@ -105,16 +110,20 @@ class Planner:
         route = shortened(self.cost, route, runs=1)
         return self._filled(self.trimmed(route), self.budget)
 
+    def _seeded(self, route: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """Force in one work that a known route lacks, drawn by what it and its neighbours would add."""
+        gains = self.coverage.gains(self.coverage.cover(known[1:-1])) + self.bonus
+        gains[known[1:-1]] = 0
+        drawn = (gains * self.random.random(len(gains)) ** 2).argsort()[-3:]
+        nearness = np.maximum(1 - self.cost[drawn, :-2] * 4 / self.budget, 0)
+        seed = int(drawn[(nearness @ np.maximum(gains, 0) + gains[drawn]).argmax()])
+        return route if seed in route else with_stops(self.cost, route, [seed])
+
     def _overfilled(self, route: np.ndarray) -> np.ndarray:
-        """Force in a promising work and some of its neighbours, however far away they are."""
-        gains = self.coverage.gains(self.coverage.cover(route[1:-1])) + self.bonus
-        gains[route[1:-1]] = -np.inf
-        seed = int((gains * (0.01 + self.random.random(len(gains))) ** 2).argmax())
-        if gains[seed] == -np.inf:
-            return route
-        route = with_stops(self.cost, route, [seed])
+        """Go over the budget for a promising work, however far away it is, and for others on the way."""
+        route = self._seeded(route, route)
         limit = max(length(self.cost, route), self.budget) + self.budget * self.random.uniform(0.05, 0.3)
-        return self._filled(route, limit, spare=2)
+        return self._filled(route, limit, spare=2, haste=self.random.uniform(0.3, 1))
 
     def _cut(self, route: np.ndarray) -> np.ndarray:
         """Take out a stretch, and spend its time on other works."""
@@ -126,9 +135,18 @@ class Planner:
         return self._filled(route[~cut], self.budget * 1.1, barred=route[cut])
 
     def _filled(
-        self, route: np.ndarray, limit: float, *, spare: int = 0, barred: np.ndarray | None = None
+        self,
+        route: np.ndarray,
+        limit: float,
+        *,
+        spare: int = 0,
+        barred: np.ndarray | None = None,
+        haste: float = 1,
     ) -> np.ndarray:
-        """Add stops by gain per minute. A pass adds several, if they are nearly as good and on different edges."""
+        """Add stops by gain per minute. A pass adds several, if they are nearly as good and on different edges.
+
+        With `haste` below 1, minutes count for less and the route ranges more widely.
+        """
         coverage, every = self.coverage, np.arange(self.coverage.size)
         cover, slack = coverage.cover(route[1:-1]), limit - length(self.cost, route)
         free = np.ones(len(self.cost), bool)
@@ -141,7 +159,7 @@ class Planner:
             fitting = every[free[:-2] & (minutes <= slack) & (gains >= -SLIGHT)]
             if not len(fitting):
                 break
-            ratio = (gains[fitting] + 2 * SLIGHT) / np.maximum(minutes[fitting], INSTANT)
+            ratio = (gains[fitting] + 2 * SLIGHT) / np.maximum(minutes[fitting], INSTANT) ** haste
             order = (-ratio).argsort(kind="stable")[: min(room, 1 + len(route) // 2)]
             stops = fitting[order[ratio[order] >= 0.7 * ratio[order[0]]]]
             chosen: dict[int, int] = {}

@@ -22,7 +22,7 @@ class Member(Struct, forbid_unknown_fields=True, omit_defaults=True):
     themes: Annotated[list[str], Meta(max_length=1000)] = []
 
 
-class TourRequest(Request, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+class TourRequest(Request, Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
     """A question about a tour, in ids. Every key is optional."""
 
     stops: Annotated[int, Meta(ge=1, le=MOST_STOPS)] | None = None  # counting those `done`

@@ -14,8 +14,8 @@ CLEARANCE = 0.3
 STAND_BACK = (0.8, 0.45)
 #: A point this close to a wall is on it, and may face either way.
 ON_WALL = 0.02
-#: Each point is joined to those that it sees among this many of the nearest corners, and places to stand.
-NEAR_CORNERS, NEAR_PLACES = 96, 32
+#: The most pairs of points that are tried on one floor. Past it, each point tries only its nearest.
+PAIRS = 2_000_000
 
 
 class Walls:
@@ -62,17 +62,21 @@ class Walls:
 
         In a pair, the places are numbered first and the corners after them.
         """
-        corners = self._corners()
+        corners, sides = self._corners()
         points = np.concatenate([places, corners])
-        pairs = []
-        for targets, offset, most in ((places, 0, NEAR_PLACES), (corners, len(places), NEAR_CORNERS)):
-            if count := min(most, len(targets)):
-                near = KDTree(targets).query(points, count)[1].ravel() + offset
-                pairs.append(np.column_stack([np.arange(len(points)).repeat(count), near]))
-        low, high = np.sort(np.concatenate(pairs), axis=1).T
-        low, high = np.divmod(np.unique((low * len(points) + high)[low < high]), len(points))
-        free = ~_meets(self.margin, points[low], points[high])
-        return corners, np.column_stack([low[free], high[free]])
+        count = min(len(points), PAIRS // len(points))
+        start, end = np.arange(len(points)).repeat(count), KDTree(points).query(points, count)[1].ravel()
+        # A shortest path only ever grazes a corner: both of its sides lie to one hand.
+        sides = np.concatenate([np.zeros((len(places), 2, 2)), sides])
+        for near in (0, 1):
+            heading = points[end] - points[start]
+            hands = _cross(heading[:, None], sides[(start, end)[near]])
+            grazes = hands.prod(axis=1) >= -1e-3 * (heading**2).sum(axis=1)
+            start, end = start[grazes], end[grazes]
+        pairs = np.unique((np.minimum(start, end) * len(points) + np.maximum(start, end))[start != end])
+        start, end = np.divmod(pairs, len(points))
+        free = ~_meets(self.margin, points[start], points[end])
+        return corners, np.column_stack([start[free], end[free]])
 
     def blocked(
         self, closed: np.ndarray, reach: np.ndarray, others: np.ndarray, starts: np.ndarray, ends: np.ndarray
@@ -100,14 +104,21 @@ class Walls:
             shapely.buffer(parts, metres, cap_style="square", join_style="mitre", mitre_limit=1.5)
         )
 
-    def _corners(self) -> np.ndarray:
+    def _corners(self) -> tuple[np.ndarray, np.ndarray]:
+        """The outer corners of the thickened walls, and the directions of the two sides of each."""
         solid = shapely.orient_polygons(self._thickened(CLEARANCE).simplify(CLEARANCE / 20))
-        found = [np.empty((0, 2))]
-        for ring in shapely.get_rings(shapely.get_parts(solid)):
-            points = shapely.get_coordinates(ring)[:-1]
-            before, after = points - np.roll(points, 1, axis=0), np.roll(points, -1, axis=0) - points
-            found.append(points[before[:, 0] * after[:, 1] > before[:, 1] * after[:, 0]])
-        return np.concatenate(found)
+        rings = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(shapely.get_parts(solid))]
+        points = np.concatenate(rings)
+        sides = np.stack(
+            [np.concatenate([np.roll(ring, by, axis=0) - ring for ring in rings]) for by in (1, -1)], 1
+        )
+        sides /= np.linalg.norm(sides, axis=2, keepdims=True)
+        outer = _cross(sides[:, 0], sides[:, 1]) < 0
+        return points[outer], sides[outer]
+
+
+def _cross(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
 
 
 def _compass(count: int) -> np.ndarray:
