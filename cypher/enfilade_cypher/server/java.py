@@ -26,7 +26,7 @@ LONGEST_CLASS_LINE = 4000
 
 def detach(command: list[str], **options: Any) -> int:
     """Start a process that outlives this one and holds none of its streams. Gives its id."""
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     process = subprocess.Popen(
         command, env=_environment(), start_new_session=True, umask=0o077, **(streams | options)
     )
