@@ -30,7 +30,7 @@ class Ease(Scorer):
         viewed = interest(museum.ratings, mode)
         viewed = viewed[np.diff(viewed.indptr) > 0]
         visitors, viewers = viewed.shape[0], viewed.sum(axis=0)
-        most = min(np.count_nonzero(viewers), max(MOST, MOST**2 // max(visitors, 1)))
+        most = min(int(np.count_nonzero(viewers)), max(MOST, MOST**2 // max(visitors, 1)))
         self.kept = np.sort(np.argsort(-viewers, kind="stable")[:most])
         viewed = viewed[:, self.kept]
         # G is the product of `left` and `right`.
@@ -48,7 +48,10 @@ class Ease(Scorer):
     def scores(self, queries: Sequence[Query]) -> np.ndarray:
         viewed = interest(histories(queries, self.works), self.mode, self.recency)[:, self.kept]
         scores = np.full((len(queries), self.works), -np.inf)
-        summed = viewed @ self.left @ self.right - viewed.toarray() * self.diagonal
+        half = viewed @ self.left
+        if half.nnz * 10 > np.prod(half.shape):  # full enough for the dense product to be quicker
+            half = half.toarray()
+        summed = half @ self.right - viewed.toarray() * self.diagonal
         scores[:, self.kept] = summed / (1 - self.diagonal)
         scores[np.diff(viewed.indptr) == 0] = -np.inf
         return scores

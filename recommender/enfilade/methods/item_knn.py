@@ -56,6 +56,8 @@ class ItemKnn(Scorer):
     def scores(self, queries: Sequence[Query]) -> np.ndarray:
         rated = histories(queries, self.works).sorted_indices()
         viewed = np.unique(rated.indices)
+        if 4 * len(viewed) > self.works:  # then keeping them all soon pays
+            self.prepare()
         alike = self.similarities(viewed)
         offsets = with_values(rated, rated.data - self.means[rated.indices])[:, viewed].sorted_indices()
         moved = (offsets @ alike).toarray()

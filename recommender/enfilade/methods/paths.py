@@ -125,8 +125,9 @@ class Explainer:
         ordered = items[order]
         order = order[np.append(np.full(MOST, -1), ordered)[: len(ordered)] != ordered]
         worded = map(self.worded, kinds[order].tolist(), sources[pairs[order]].tolist(), vias[order].tolist())
+        listed = cache(list)  # a list for each reason would keep the garbage collector busy
         reasons = [
-            Reason(kind, text, weight, source, [*via])
+            Reason(kind, text, weight, source, listed(via))
             for (kind, text, source, via), weight in zip(worded, weights[order].tolist(), strict=True)
         ]
         starts = np.searchsorted(items[order], np.arange(len(works) + 1)).tolist()

@@ -33,7 +33,7 @@ class UserKnn(Scorer):
 
     def _similarities(self, query: Query) -> np.ndarray:
         theirs = self.by_work[query.works]
-        own = (query.ratings - np.mean(query.ratings))[rows_of(theirs)]
+        own = (np.array(query.ratings) - np.mean(query.ratings))[rows_of(theirs)]
         summed = partial(np.bincount, theirs.indices, minlength=theirs.shape[1])
         alike = self.near.correlations(
             summed(own * theirs.data), summed(own**2), summed(theirs.data**2), summed(None)
