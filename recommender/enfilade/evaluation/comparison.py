@@ -169,5 +169,5 @@ def _stage(shared: tuple[Plans, Search | None], job: tuple[Mode, str, int]) -> O
     settings = search.best(stage.tuning, name) if search else {}
     ranks, untuned = stage.test.sit(name, settings, TOP), None
     if search and name in GRAPHS:
-        untuned = stage.test.sit(name, {}) if settings else ranks
+        untuned = stage.test.sit(name, {}, TOP) if settings else ranks
     return Outcome(ranks, [settings], untuned)
