@@ -7,7 +7,7 @@ from pathlib import Path
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_cypher.server.files import replacing
 
-SERVER, CACHE, MAPPINGS, TOKEN = "neo4j", "cache", "mappings", "staff-token"
+SERVER, CACHE, MAPPINGS, ERASED, TOKEN = "neo4j", "cache", "mappings", "erased", "staff-token"
 
 
 def make_home(home: Path) -> None:
@@ -71,4 +71,4 @@ def write_token(home: Path, token: str | None = None) -> str:
 
 
 def _is_shared(home: Path) -> bool:
-    return any(name not in (SERVER, CACHE, MAPPINGS) and TOKEN not in name for name in os.listdir(home))
+    return any(name not in (SERVER, CACHE, MAPPINGS, ERASED) and TOKEN not in name for name in os.listdir(home))

@@ -32,6 +32,12 @@ class LocalServer:
         return is_locked(self.folder / "running")
 
     @property
+    def died(self) -> bool:
+        """Whether the server ended without being asked to stop."""
+        state = State.read(self.folder)
+        return bool(state and state.ready and not self.running)
+
+    @property
     def exists(self) -> bool:
         """Whether this home has a database, running or not."""
         return (self.folder / "data").exists() or (self.folder / "replaced").exists()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from enfilade.cli.app import home, main
+from enfilade.cli.app import home, main, open_guide
 from enfilade.cli.output import format_option, say, show
 from enfilade_cypher.errors import EnfiladeError
 
@@ -139,6 +139,8 @@ def restore(file: str, yes: bool) -> None:
         say(f"{server.home} already has a database. Restoring replaces it; --yes skips this question.")
         click.confirm("Replace it?", abort=True, err=True)
     server.restore(file)
+    if erased := open_guide().erase_again():
+        say(f"Erased again {erased:,} visitors who had been erased since the backup.")
     say(f"Restored {file}.")
 
 

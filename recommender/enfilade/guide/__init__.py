@@ -1,17 +1,17 @@
 """The use cases. The command line, the HTTP API and Python programs all call `Guide`."""
 
 from enfilade.guide.curating import Curating
+from enfilade.guide.erasing import Erasing
 from enfilade.guide.evaluating import Evaluating
 from enfilade.guide.experimenting import Experimenting
 from enfilade.guide.interviewing import Interviewing
 from enfilade.guide.loading import Loading
-from enfilade.guide.recommending import Recommending
 from enfilade.guide.reporting import Reporting
-from enfilade.guide.touring import Touring
+from enfilade.guide.serving import Serving
 from enfilade.guide.visiting import Visiting
 
 
 class Guide(
-    Visiting, Experimenting, Curating, Reporting, Interviewing, Touring, Evaluating, Loading, Recommending
+    Reporting, Curating, Experimenting, Visiting, Serving, Interviewing, Erasing, Evaluating, Loading
 ):
     """One museum. Open it with `Guide.open(home)`; it is safe to share between threads."""

@@ -60,6 +60,7 @@ class Core:
     def __init__(self, database: Database, home: Path, *, follow: bool = False) -> None:
         self.database, self.home = database, home
         self._edition: Edition | None = None
+        self.in_touch = True  # whether the last look at the graph succeeded
         self._reading, self._refitting = threading.RLock(), threading.RLock()
         self._closed = threading.Event()
         for task in (self._follow, self._relearn) if follow else ():
@@ -122,7 +123,14 @@ class Core:
     def _follow(self) -> None:
         with self._reading:
             if self._edition is not None and not self._closed.is_set():
-                self._catch_up()
+                try:
+                    self._catch_up()
+                except EnfiladeError as error:
+                    if self.in_touch:
+                        log.warning("Answering from the last snapshot: %s", error)
+                    self.in_touch = False
+                else:
+                    self.in_touch = True
 
     def _relearn(self) -> None:
         with self._refitting:
@@ -142,8 +150,6 @@ def _repeat(task: Callable[[], Callable[[], None] | None], closed: threading.Eve
         started = time.monotonic()
         try:
             run()
-        except EnfiladeError as error:
-            log.info("Answering from the last snapshot: %s", error)
         except Exception:
             log.exception("Could not follow the graph; answering from the last snapshot.")
         del run
