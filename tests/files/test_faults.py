@@ -101,6 +101,10 @@ def test_ratings_of_every_scale_come_out_on_five_points(put):
     [
         ("v,a\n", "line 150002: .* this row has 2"),
         ("v,a\nv,a,1,2\n", "line 150002: .* this row has 2"),
+        ('v,"a,1"\n', "line 150002: .* this row has 2"),
+        ('v,"a,1\nv,a,1\n', "line 150002: a quote is not closed"),
+        ('v,a,"1\n', "line 150002: a quote is not closed"),
+        ('"v","a","7"\n', "line 150002, column 'rating': '7'"),
         ("v,a,7\n", "line 150002, column 'rating': '7'"),
         (",,\nv,a,7\n", "line 150003, column 'rating': '7'"),
     ],

@@ -93,8 +93,8 @@ def records(
 
 
 def read_regular(path: Path, data: bytes, delimiter: str, headers: list[str]) -> Sheet | None:
-    """A long log as a rule has no quotes and one full row a line. Polars reads that ten times as fast."""
-    if len(data) < MEGABYTE or b'"' in data or len(headers) < 2:
+    """A long log as a rule has one full row a line, and no delimiter in a cell. Polars can read that."""
+    if len(data) < MEGABYTE or len(headers) < 2:
         return None
     names = list(map(header_name, headers))
     lines = data.count(b"\n") + (not data.endswith(b"\n"))
@@ -102,9 +102,12 @@ def read_regular(path: Path, data: bytes, delimiter: str, headers: list[str]) ->
         return None
     source = path if path.stat().st_size == len(data) and data.isascii() else data
     cells = pl.scan_csv(source, separator=delimiter, infer_schema=False, new_columns=names, glob=False)
+    whole = pl.any_horizontal(pl.all() != "")
+    if b'"' in data:
+        whole &= ~pl.any_horizontal(pl.all().str.contains(f'["\n{delimiter}]').fill_null(False))
     try:
         # Polars refuses a long row, and with none of those the count above leaves no room for a short one.
-        filled = cells.select(pl.any_horizontal(pl.all().is_not_null()).sum()).collect(engine="streaming")
+        rows = cells.select(whole.sum()).collect(engine="streaming").item()
     except pl.exceptions.PolarsError:
         return None
-    return Sheet(path.name, cells, range(2, lines + 1)) if filled.item() == lines - 1 else None
+    return Sheet(path.name, cells, range(2, lines + 1)) if rows == lines - 1 else None

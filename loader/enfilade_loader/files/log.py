@@ -35,8 +35,8 @@ def read_log(sheet: Sheet, mapping: Mapping, source: str) -> Tables:
         sheet.refuse(columns["time"], columns["time"].is_null(), problem)
         handsets, views = views["visitor"].n_unique(), split_visits(views, gap)
         sheet.notes.append(
-            f"{sheet.name}: {handsets:,} handsets made {views['visitor'].n_unique():,} visits, "
-            f"split at pauses of over {mapping.gap_minutes:g} minutes."
+            f"{sheet.name}: split at pauses of over {mapping.gap_minutes:g} minutes. "
+            f"Handsets: {handsets:,}. Visits: {views['visitor'].n_unique():,}."
         )
     return Tables({"views": views}, source, by_label=by_label, visit_gap=gap, notes=tuple(sheet.notes))
 

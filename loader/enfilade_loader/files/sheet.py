@@ -97,7 +97,8 @@ def plain(header: str) -> str:
 
 
 def header_name(cell: str) -> str:
-    return re.sub(f"^'(?={FORMULA})", "", cell.strip())
+    """Without the guard against formulas, and without a ^ that would make it a pattern to polars."""
+    return re.sub(rf"^'(?={FORMULA})|^\^+(?=.*\$$)", "", cell.strip())
 
 
 def tidy(name: str, cells: pl.DataFrame, headers: Sequence[str], places: Sequence[int | str]) -> Sheet:
