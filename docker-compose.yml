@@ -39,5 +39,32 @@ services:
       start_period: 120s
     stop_grace_period: 2m
 
+  # The live guide, once a museum is loaded: docker compose --profile guide up --detach --wait
+  guide:
+    profiles: [guide]
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+    restart: unless-stopped
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    # The port is published on loopback only, so whatever reaches it is the museum's own proxy.
+    command: [serve, --host, 0.0.0.0, --proxy, "*"]
+    ports:
+      - 127.0.0.1:8000:8000
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD}
+      ENFILADE_STAFF_TOKEN: ${ENFILADE_STAFF_TOKEN:-}
+    volumes:
+      - home:/home/enfilade
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 15s
+      start_period: 120s
+    stop_grace_period: 30s
+
 volumes:
   graph:
+  home:

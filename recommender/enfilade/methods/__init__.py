@@ -5,7 +5,7 @@ from types import ModuleType
 
 from enfilade_cypher.errors import UnknownId
 
-DEFAULT = "unified-graph"
+DEFAULT = "learned-walk"
 
 #: Each method's name, and its label in Minkov, Kahanov and Kuflik (2017) where it has one.
 METHODS: dict[str, str | None] = {
