@@ -6,7 +6,7 @@ from hashlib import sha256
 import pytest
 
 from enfilade_cypher.errors import EnfiladeError
-from enfilade_loader.graph import NeedsConsent, load, loading, settings
+from enfilade_loader.graph import NeedsConsent, load, loading, schema, settings
 from tests.graph.small import NOON, ROOMS, VIEWS, WORKS, edited, museum, tables, view, without
 
 NEW = {"id": "f", "title": "Mask"}
@@ -118,6 +118,20 @@ def test_a_reload_clears_what_the_file_gave_and_keeps_what_people_added(database
     assert ("a", "Rule") in pairs("HAS_THEME") and ("livea", None) in views(cypher)
 
 
+def test_a_room_that_empties_goes_unless_someone_has_placed_it(database, cypher, node):
+    rooms = [{"id": room["id"], "floor": 2} for room in ROOMS]
+    load(database, tables(presentations=WORKS, positions=rooms))
+    cypher("MATCH (room:Position {id: 'r0'}) SET room.x = 1.0, room.y = 1.0")
+    load(database, tables(presentations=[work | {"position": "r4"} for work in WORKS], positions=rooms[4:]))
+    assert node("Position", "r0")["floor"] == 2 and node("Position", "r1") is None
+
+
+def test_a_collection_that_grows_large_gets_fewer_links_from_each_work(database, monkeypatch):
+    monkeypatch.setattr(loading, "LARGE_COLLECTION", 5)
+    assert load(database, museum()).settings == {}
+    assert load(database, museum(presentations=[*WORKS, NEW])).settings == {"similar_to_most": 10}
+
+
 def test_a_work_moved_by_hand_is_not_put_in_two_places(database, cypher, pairs):
     load(database, museum())
     cypher(
@@ -162,15 +176,17 @@ def bigger():
     return museum(presentations=[*edited("a", title="New"), NEW], views=[view("v1", "f"), view("v5", "a")])
 
 
-@pytest.mark.parametrize("end", [RuntimeError, SystemExit])
-def test_a_load_that_fails_or_dies_leaves_the_museum_whole(guide, dump, monkeypatch, end):
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_load_that_fails_or_dies_leaves_the_museum_whole(guide, dump, monkeypatch, killed):
     guide.load(museum())
     before = dump()
 
     def stop(_):
-        raise end
+        if killed:
+            patch.setattr(schema, "_sweep", lambda _: None)
+        raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(end):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loading, "apply_rules", stop)
         guide.load(bigger())
     seen = guide.museum
@@ -179,7 +195,7 @@ def test_a_load_that_fails_or_dies_leaves_the_museum_whole(guide, dump, monkeypa
         5,
         ["v1", "v2"],
     )
-    assert (dump() == before) == (end is RuntimeError), "only a load that lives can clean up"
+    assert (dump() == before) != killed, "only a load that lives can clean up"
     guide.load(museum())
     assert dump() == before
 

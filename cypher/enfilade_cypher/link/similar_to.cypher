@@ -23,6 +23,12 @@ WITH work, others, cosines, [ruling IN rulings WHERE ruling.kind = 'link'] AS ad
   [n IN range(0, size(others) - 1)
     WHERE cosines[n] > threshold AND none(ruling IN rulings WHERE ruling.other = others[n])][..most] AS chosen
 
+// Most works already have just the links that they should.
+WHERE added <> [] OR forbidden <> [] OR [n IN chosen | [others[n], cosines[n], 'link']] <> COLLECT {
+  MATCH (work)-[edge:SIMILAR_TO]->(other)
+  RETURN [other.id, edge.similarity, edge._source] ORDER BY edge.similarity DESC, other.id
+}
+
 // Delete what no longer holds. A link made by hand goes only if a curator has forbidden it.
 CALL (work, others, chosen, added, forbidden) {
   WITH [n IN chosen | others[n]] AS wanted

@@ -3,7 +3,5 @@ MATCH (:Visitor)-[view:VIEWED]->() WHERE $first <= view.order <= $last
 CALL (view) { DELETE view } IN TRANSACTIONS OF 50000 ROWS;
 MATCH (visitor:Visitor {_load: $load}) WHERE NOT EXISTS { (visitor)-[:VIEWED]->() }
 CALL (visitor) { DETACH DELETE visitor } IN TRANSACTIONS OF 50000 ROWS;
-MATCH (work:Incoming)
-DETACH DELETE work;
 MATCH (load:Load {id: $load})
 DELETE load

@@ -8,7 +8,7 @@ from enfilade_cypher.progress import track
 from enfilade_loader.graph.catalogue import MUSEUM, Catalogue, batches, difference, read_catalogue
 from enfilade_loader.graph.measuring import Texts, measure_distances
 from enfilade_loader.graph.report import LinkReport
-from enfilade_loader.graph.schema import checked, exclusive, require_museum
+from enfilade_loader.graph.schema import checked, require_museum, writing
 
 RULES = ("NEARBY", "SIMILAR_TO", "SIMILAR_THEME")
 
@@ -17,16 +17,16 @@ def link(database: Database, **settings: Any) -> LinkReport:
     """Store any settings given, and bring the derived links up to date, in one transaction."""
     settings = checked(settings)
     require_museum(database)
-    with exclusive(database) as transaction:
+    with writing(database) as transaction:
         catalogue = read_catalogue(transaction)
         museum = catalogue.nodes[MUSEUM]
         transaction.run("schema/configure", changes=difference(museum, museum | settings))
         museum.update(settings)
-        store_measurements(transaction, catalogue)
+        store_measurements(database, transaction, catalogue)
         return apply_rules(transaction)
 
 
-def store_measurements(transaction: Transaction, catalogue: Catalogue) -> None:
+def store_measurements(database: Database, transaction: Transaction, catalogue: Catalogue) -> None:
     """Write the measurements that differ. Texts are compared again only if one has changed."""
     (found,) = transaction.run("link/digests")
     stored, texts = dict(found["digests"]), Texts(catalogue)
@@ -34,10 +34,11 @@ def store_measurements(transaction: Transaction, catalogue: Catalogue) -> None:
     wanted = texts.ids()
     current = found["measured"] == measured and wanted <= stored.keys()
     rows = chain(distances, () if current else texts.measure())
+    outdated = stored.keys() - wanted - {row["id"] for row in distances}
     for batch in batches((row for row in rows if stored.get(row["id"]) != row["digest"]), 2000):
-        transaction.run("link/measurements", rows=batch)
-    gone = stored.keys() - wanted - {row["id"] for row in distances}
-    transaction.run("link/measured", gone=list(gone), measured=measured)
+        database.alone("link/stage", rows=batch)
+        outdated |= {row["id"] for row in batch} & stored.keys()
+    transaction.run("link/adopt", outdated=list(outdated), measured=measured)
 
 
 def apply_rules(transaction: Transaction) -> LinkReport:

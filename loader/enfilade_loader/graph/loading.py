@@ -1,7 +1,7 @@
 """A load: work out what differs, write new views in batches, then commit everything else at once."""
 
+import math
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,16 @@ from enfilade_loader.graph.linking import apply_rules, store_measurements
 from enfilade_loader.graph.merging import BY_HAND, likely_source, merge, summarise
 from enfilade_loader.graph.records import Records
 from enfilade_loader.graph.report import LoadReport, NeedsConsent
-from enfilade_loader.graph.schema import DEFAULTS, MAPPING, checked, exclusive, prepare
+from enfilade_loader.graph.schema import (
+    DEFAULTS,
+    LARGE_COLLECTION,
+    MAPPING,
+    MOST_SIMILAR_IF_LARGE,
+    checked,
+    exclusive,
+    prepare,
+    writing,
+)
 from enfilade_loader.tables import Tables
 
 
@@ -47,31 +56,23 @@ def load(
     """
     records, settings = Records.read(tables.records), checked(settings)
     settings |= {MAPPING + name: text for name, text in (mappings or {}).items()}
-    if not dry_run:
-        prepare(database)
-    elif not database.has_museum():
+    if dry_run and not database.has_museum():
         empty = Catalogue({MUSEUM: patched({"id": MUSEUM.id}, DEFAULTS)})
         return _plan(database, empty, tables, records, source, settings, dry_run).report
-    try:
-        with exclusive(database, commit=not dry_run) as transaction:
-            if not dry_run:
-                visits.sweep(database)
-            plan = _plan(database, read_catalogue(transaction), tables, records, source, settings, dry_run)
-            if dry_run:
-                return plan.report
-            if not yes:
-                _ask_before_retiring_most(plan)
-            restored = _write(database, transaction, plan, records)
-            if tables.frames.keys() != {"views"} or plan.report.settings:
-                store_measurements(transaction, plan.after)
-                plan.report.links = apply_rules(transaction)
-    except Exception:
-        # If the server is gone, the next load sweeps.
-        with suppress(EnfiladeError):
-            if not dry_run and database.read("load/unfinished"):
-                with exclusive(database, commit=False):
-                    visits.sweep(database)
-        raise
+    if not dry_run:
+        prepare(database)
+    with exclusive(database, commit=False) if dry_run else writing(database) as transaction:
+        plan = _plan(database, read_catalogue(transaction), tables, records, source, settings, dry_run)
+        if dry_run:
+            return plan.report
+        if not yes:
+            _ask_before_retiring_most(plan)
+        # Measuring is slow, so it comes before the writes whose locks a live view could wait for.
+        if relink := tables.frames.keys() != {"views"} or plan.report.settings:
+            store_measurements(database, transaction, plan.after)
+        restored = _write(database, transaction, plan, records)
+        if relink:
+            plan.report.links = apply_rules(transaction)
     records.restore_edges(database, plan.after, restored)
     return plan.report
 
@@ -99,7 +100,10 @@ def _plan(
     saved = {} if before.labelled("Presentation") else records.settings
     known = checked({name: value for name, value in saved.items() if name in DEFAULTS})
     others = {name: value for name, value in saved.items() if name not in ("id", "format")}
-    after.nodes[MUSEUM] = patched(before.nodes[MUSEUM], others | known | settings)
+    museum = dict(before.nodes[MUSEUM])
+    if len(before.works()) <= LARGE_COLLECTION < len(after.works()):
+        museum["similar_to_most"] = min(museum.get("similar_to_most", math.inf), MOST_SIMILAR_IF_LARGE)
+    after.nodes[MUSEUM] = patched(museum, others | known | settings)
     summarise(before, after, report)
 
     given = admissible(database, tables, after, report)

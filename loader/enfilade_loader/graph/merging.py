@@ -56,18 +56,22 @@ def merge(
         else:
             after.nodes[node] = _replaced(old, new)
 
+    gone = set()
     for node, old in before.nodes.items():
-        dropped = old.get("_source") in sources and "_loaded" not in said.nodes.get(node, ())
-        if dropped and TABLES.get(node.label) in tables:
-            if node.label != "Presentation":
+        if old.get("_source") not in sources or TABLES.get(node.label) not in tables:
+            continue
+        if node in said.nodes:
+            if "_loaded" not in said.nodes[node]:
                 after.nodes[node] = _replaced(after.nodes[node], {})
-            elif node not in said.nodes:
-                after.nodes[node] = old | {"_retired": True}
+        elif node.label == "Presentation":
+            after.nodes[node] = old | {"_retired": True}
+        else:
+            gone.add(node)
 
     _merge_edges(before, said, after, sources, tables, report)
     # What only the works that were left alone would have named is not wanted either.
     wanted = {node for node, new in said.nodes.items() if "_loaded" in new or not report.held_elsewhere}
-    _prune(after, wanted)
+    _prune(after, wanted, gone)
     return after
 
 
@@ -117,12 +121,13 @@ def _merge_edges(
             report.placed_by_hand.append(edge.start.id)
 
 
-def _prune(after: Catalogue, wanted: set[Node]) -> None:
-    """Drop what existed only by being named, and is named no more."""
+def _prune(after: Catalogue, wanted: set[Node], gone: set[Node]) -> None:
+    """Drop what nothing names and nobody has added to, if it is in no table or has `gone` from its own."""
     named = wanted | {end for edge in after.edges for end in (edge.start, edge.end)}
     for labels in (("Position", "Theme", "Exhibit", "Wall"), ("Floor",)):
         for node, values in list(after.nodes.items()):
-            bare = values.keys() == {"id", "_source"} and values["_source"] not in BY_HAND
+            left = _replaced(values, {}) if node in gone else values
+            bare = left.keys() == {"id", "_source"} and values["_source"] not in BY_HAND
             if bare and node.label in labels and node not in named:
                 del after.nodes[node]
         named |= {Node("Floor", str(values["floor"])) for values in after.nodes.values() if "floor" in values}

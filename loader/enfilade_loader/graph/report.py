@@ -68,6 +68,7 @@ class LoadReport:
     def notes(self) -> list[str]:
         """What a person should know besides the counts, one sentence each."""
         notes = list(self.reading)
+        notes += [f"The setting {name} becomes {value!r}." for name, value in self.settings.items()]
         if self.unknown_works:
             count = sum(self.unknown_works.values())
             notes.append(f"Left out {count:,} views of unknown works: {some(list(self.unknown_works))}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from enfilade_cypher.database import FORMAT, Database, Transaction
@@ -11,6 +11,9 @@ from enfilade_cypher.scripts import script
 
 #: Each node's measurement holds this many others, and no cosine under the least.
 MOST_MEASURED, LEAST_COSINE = 50, 0.05
+
+#: A load is one transaction, so a collection that grows past this many works gets fewer links from each.
+LARGE_COLLECTION, MOST_SIMILAR_IF_LARGE = 10_000, 10
 
 DEFAULTS: dict[str, Any] = {
     "name": None,
@@ -106,3 +109,24 @@ def exclusive(database: Database, *, commit: bool = True) -> Iterator[Transactio
     with database.transaction(commit=commit) as transaction:
         transaction.run("load/lock")
         yield transaction
+
+
+@contextmanager
+def writing(database: Database) -> Iterator[Transaction]:
+    """An exclusive transaction, with whatever was staged and does not count swept before and after it."""
+    try:
+        with exclusive(database) as transaction:
+            _sweep(database)
+            yield transaction
+    finally:
+        # If the server is gone, the next load sweeps.
+        with suppress(EnfiladeError):
+            if database.read("load/leftovers")[0]["found"]:
+                with exclusive(database, commit=False):
+                    _sweep(database)
+
+
+def _sweep(database: Database) -> None:
+    for load in database.read("load/unfinished"):
+        database.alone("load/sweep", **load)
+    database.alone("load/sweep_incoming")

@@ -82,9 +82,3 @@ def _columns(views: pl.DataFrame, elements: dict[str, str]) -> dict[str, Any]:
         "time": cells(views["time"].dt.epoch("us")),
         "others": rows(others) if others.width else [],
     }
-
-
-def sweep(database: Database) -> None:
-    """Take back what failed or killed loads left. Call it only while holding the lock."""
-    for load in database.read("load/unfinished"):
-        database.alone("load/sweep", **load)
