@@ -28,7 +28,9 @@ PULL, PAIRS = 50, 100_000
 #: The most of a preference's variance that other works can explain.
 SHARED = 0.9
 #: Factors of the rating correlation, and the most ratings that they are found from.
-RANK, MOST_RATINGS = 24, 2_000_000
+RANK, MOST_RATINGS = 40, 2_000_000
+#: How far works are expected to differ in following a person's general level, as a variance.
+FOLLOWING = 0.1
 
 
 def learn(museum: Museum) -> tuple[np.ndarray, np.ndarray, Likeness]:
@@ -94,7 +96,7 @@ def _likeness(parts: dict[str, csr_array], surprises: csr_array) -> Likeness:
     properties = sum(name.startswith("property:") for name in parts)
     shares = np.array([PROPORTIONS.get(name) or PROPORTIONS["properties"] / properties for name in parts])
     weights = np.r_[GENERAL, 0, FEATURES * shares / shares.sum()]
-    factors = np.zeros((surprises.shape[1], 0))
+    general, factors = np.ones((surprises.shape[1], 1)), np.zeros((surprises.shape[1], 0))
     if surprises.shape[0] > 1:
         from scipy.optimize import nnls
 
@@ -102,16 +104,16 @@ def _likeness(parts: dict[str, csr_array], surprises: csr_array) -> Likeness:
         for taught, tested in ((surprises[::2], surprises[1::2]), (surprises[1::2], surprises[::2])):
             first, second = _pairs(tested)
             pairs = tested.indices[first], tested.indices[second]
-            alike = [products(vectors, *pairs) for vectors in (_factors(taught), *parts.values())]
-            design = np.array([np.ones(len(first)), *alike])
+            design = np.array(
+                [products(vectors, *pairs) for vectors in (*_patterns(taught), *parts.values())]
+            )
             gram += design @ design.T
             moments += design @ (tested.data[first] * tested.data[second])
         root = np.linalg.cholesky(gram)
         weights = nnls(root.T, np.linalg.solve(root, moments))[0]
-        weights[0] = min(weights[0], 0.8 * SHARED)
-        factors = _factors(surprises) if weights[1] else factors
+        general, factors = _patterns(surprises)
     named = dict(zip(["general", "ratings", *parts], weights.tolist(), strict=True))
-    return blended(parts, factors, named, SHARED)
+    return blended(general[:, 0], factors, parts, named, SHARED)
 
 
 def _pairs(rated: csr_array) -> tuple[np.ndarray, np.ndarray]:
@@ -123,13 +125,19 @@ def _pairs(rated: csr_array) -> tuple[np.ndarray, np.ndarray]:
     return first, starts + (first - starts + random.integers(1, sizes)) % sizes
 
 
-def _factors(surprises: csr_array) -> np.ndarray:
-    """Vectors whose inner products are the strongest patterns in the correlation of person-centred ratings."""
+def _patterns(surprises: csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """How far each work follows a person's general level, and factors of the correlation that is left."""
     from sklearn.utils.extmath import randomized_svd
 
-    own = (surprises.sum(axis=1) / np.diff(surprises.indptr))[rows_of(surprises)]
-    count = np.bincount(surprises.indices, minlength=surprises.shape[1])
-    values = (surprises.data - own) / np.sqrt(count + SPREAD_DOUBT)[surprises.indices]
+    people, works, size = rows_of(surprises), surprises.indices, surprises.shape[1]
+    total, rated = surprises.sum(axis=1)[people], np.diff(surprises.indptr)[people]
+    count, others = np.bincount(works, minlength=size), (total - surprises.data) / (rated - 1)
+    agreement = surprises.data * others
+    usual = max(agreement.mean(), 1e-3)
+    doubt = 1 + agreement.var() / (FOLLOWING * usual**2)
+    general = (np.bincount(works, agreement, size) / usual + doubt) / (count + doubt)
+
+    values = (surprises.data - total / rated * general[works]) / np.sqrt(count + SPREAD_DOUBT)[works]
     centred = with_values(surprises, values.astype(np.float32))
-    _, strengths, patterns = randomized_svd(centred, min(RANK + 1, *centred.shape), n_iter=3, random_state=0)
-    return patterns[:-1].T * np.sqrt(strengths[:-1] ** 2 - strengths[-1] ** 2)
+    _, strengths, vectors = randomized_svd(centred, min(RANK + 1, *centred.shape), n_iter=2, random_state=0)
+    return general[:, None], vectors[:-1].T * np.sqrt(strengths[:-1] ** 2 - strengths[-1] ** 2)

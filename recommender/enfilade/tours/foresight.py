@@ -3,15 +3,14 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from enfilade.tours.coverage import Works, covered
 from enfilade.tours.taste import Belief, Taste
 
 #: Beside the works that can be asked about, this many of the most promising may be stops in an imagined tour.
 PROMISING = 100
 #: A longer tour is imagined with this many stops. Its later ones add little, and cost as much to plan.
 HORIZON = 20
-#: Equally likely answers, in standard deviations: for the rough look, and for planning in full.
-ROUGH, FULL = np.array([-1.47, -0.6, 0, 0.6, 1.47], np.float32), np.array([-1, 1], np.float32)
+#: The answers that are imagined, in standard deviations: for the rough look, and for planning in full.
+ROUGH, FULL = np.array([-1.47, -0.6, 0, 0.6, 1.47], np.float32), np.array([-1.3, 1.3], np.float32)
 
 
 class Foresight:
@@ -20,11 +19,8 @@ class Foresight:
     A shift is what an answer one standard deviation above the expected adds to the mean of each such work.
     """
 
-    def __init__(
-        self, taste: Taste, belief: Belief, stops: int, eligible: np.ndarray, done: Works = ()
-    ) -> None:
-        before = covered(taste.similarity, done)
-        promise = np.where(eligible, taste.similarity @ (belief.mean * (1 - before)), -np.inf)
+    def __init__(self, taste: Taste, belief: Belief, stops: int, eligible: np.ndarray) -> None:
+        promise = np.where(eligible, taste.similarity @ belief.mean, -np.inf)
         best = (
             np.argpartition(-promise, PROMISING)[:PROMISING] if len(promise) > PROMISING else taste.questions
         )
@@ -33,32 +29,29 @@ class Foresight:
         self.stops = min(stops, HORIZON, len(self.candidates))
         rows = taste.similarity[self.candidates]
         self.works, columns = np.unique(rows.indices, return_inverse=True)
-        beyond = np.maximum(rows.data - before[rows.indices], 0).astype(np.float32)
-        self.rows = csr_array((beyond, columns, rows.indptr), shape=(rows.shape[0], len(self.works)))
+        values = rows.data.astype(np.float32)
+        self.rows = csr_array((values, columns, rows.indptr), shape=(rows.shape[0], len(self.works)))
         self.table = self.rows.toarray()
         self._sums = csr_array(
-            (np.ones_like(beyond), np.arange(rows.nnz), rows.indptr), shape=(rows.shape[0], rows.nnz)
+            (np.ones_like(values), np.arange(rows.nnz), rows.indptr), shape=(rows.shape[0], rows.nnz)
         )
         self.mean = belief.mean[self.works].astype(np.float32)
         tours, covers = self.plan(self.mean[None])
         self.tour, self.cover = tours[0], covers[0]
-        self.quality = float(before @ belief.mean + self.cover @ self.mean)
+        self.quality = float(self.cover @ self.mean)
 
-    def plan(self, preferences: np.ndarray, first: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """For each row of preferences, the greedy tour and its cover. `first` fixes each one's first stop."""
+    def plan(self, preferences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each row of preferences, the greedy tour and its cover."""
         each = np.arange(len(preferences))
         tours, covers = np.zeros((len(each), self.stops), int), np.zeros(preferences.shape, np.float32)
         weights = np.ascontiguousarray(preferences.T).take(self.rows.indices, axis=0)
         for number in range(self.stops):
-            if number == 0 and first is not None:
-                tours[:, 0] = first
-            else:
-                added = np.ascontiguousarray(covers.T).take(self.rows.indices, axis=0)
-                np.subtract(self.rows.data[:, None], added, out=added)
-                np.maximum(added, 0, out=added)
-                gains = self._sums @ np.multiply(added, weights, out=added)
-                gains[tours[:, :number].T, each] = -np.inf
-                tours[:, number] = gains.argmax(axis=0)
+            added = np.ascontiguousarray(covers.T).take(self.rows.indices, axis=0)
+            np.subtract(self.rows.data[:, None], added, out=added)
+            np.maximum(added, 0, out=added)
+            gains = self._sums @ np.multiply(added, weights, out=added)
+            gains[tours[:, :number].T, each] = -np.inf
+            tours[:, number] = gains.argmax(axis=0)
             np.maximum(covers, self.table[tours[:, number]], out=covers)
         return tours, covers
 

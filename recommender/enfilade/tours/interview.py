@@ -16,7 +16,7 @@ from enfilade.tours.taste import Taste
 #: By default the nth question costs n times this share of what the first one gains a stranger.
 PATIENCE = 0.11
 #: Questions for which tours are planned in full, after a rough look at all.
-FINALISTS = 12
+FINALISTS = 30
 
 
 def step(museum: Museum, taste: Taste, request: InterviewRequest) -> Step:

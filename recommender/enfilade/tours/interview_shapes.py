@@ -13,7 +13,7 @@ MOST_QUESTIONS = 100
 Cost = Annotated[float, Meta(ge=0, le=1e9)]
 
 
-class InterviewRequest(Member, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+class InterviewRequest(Member, Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
     """All that has been said so far, in ids. Every key is optional."""
 
     answers: Annotated[list[View], Meta(max_length=1000)] = []  # unlike `views`, these can still be stops

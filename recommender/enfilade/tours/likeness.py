@@ -23,20 +23,16 @@ FAINT = 0.02
 
 @dataclass(eq=False)
 class Likeness:
-    """Two different works correlate by `general`, plus the inner products of their features and factors."""
+    """Two different works correlate by the inner products of their `general`, `features` and `factors`."""
 
     weights: dict[str, float]  # the share of each part in the blend
-    features: csr_array  # works by features, each scaled by the root of its weight
-    parts: np.ndarray  # for each feature, the name of its part
+    general: np.ndarray  # how far each work goes with rating everything high, times the root of its weight
+    features: csr_array  # works by features, scaled likewise
+    parts: np.ndarray  # for each feature, the place of its part among the weights
     factors: np.ndarray  # works by factors of the ratings, scaled likewise
 
     def __len__(self) -> int:
         return len(self.factors)
-
-    @property
-    def general(self) -> float:
-        """What all works share: some people rate everything higher."""
-        return self.weights["general"]
 
     @cached_property
     def _transposed(self) -> csr_array:
@@ -52,9 +48,17 @@ class Likeness:
 
     def _rows(self, works: np.ndarray) -> np.ndarray:
         rows = (self.features[works] @ self._transposed).toarray()
-        rows += self.factors[works] @ self.factors.T + np.float32(self.general)
+        rows += self.factors[works] @ self.factors.T + np.outer(self.general[works], self.general)
         rows[np.arange(len(works)), works] = 1
         return rows
+
+    def closest_parts(self, first: np.ndarray, second: np.ndarray) -> list[str]:
+        """For each pair of works, the part of the blend in which they are most alike."""
+        names, shared = list(self.weights), self.features[first] * self.features[second]
+        amounts = np.zeros((len(first), len(names)))
+        amounts[:, names.index("ratings")] = products(self.factors, first, second)
+        np.add.at(amounts, (rows_of(shared), self.parts[shared.indices]), shared.data)
+        return [names[part] for part in amounts.argmax(axis=1)]
 
     def similarity(self, links: csr_array, landmarks: np.ndarray) -> csr_array:
         """Row t is what a stop at t covers: the correlation that is left once `general` is taken out."""
@@ -75,7 +79,9 @@ class Likeness:
         linked = strongest(links, LINKED, size).matrix(size)
         pairs = rows_of(linked), linked.indices
         linked.data = products(self.features, *pairs) + products(self.factors, *pairs)
-        blend = csr_array(sampled.maximum(linked) / (1 - self.general), dtype=float)
+        rest = np.sqrt(1 - self.general**2)
+        blend = csr_array(sampled.maximum(linked), dtype=float)
+        blend.data /= rest[rows_of(blend)] * rest[blend.indices]
         blend.data[blend.data < FAINT] = 0
         return csr_array(blend.maximum(eye_array(size)))
 
@@ -87,17 +93,25 @@ def products(vectors: csr_array | np.ndarray, first: np.ndarray, second: np.ndar
 
 
 def blended(
-    parts: dict[str, csr_array], factors: np.ndarray, weights: dict[str, float], shared: float
+    general: np.ndarray,
+    factors: np.ndarray,
+    parts: dict[str, csr_array],
+    weights: dict[str, float],
+    shared: float,
 ) -> Likeness:
     """Weigh the parts. No work has more than `shared` of its variance in common with others."""
     kept = {name: part * weights[name] ** 0.5 for name, part in parts.items() if weights[name] > 0}
     features = hstack([csr_array((len(factors), 0)), *kept.values()], format="csr")
-    factors = factors * weights["ratings"] ** 0.5
+    factors = factors * weights["ratings"] ** 0.5 if weights["ratings"] else factors[:, :0]
+    general = np.clip(general * weights["general"] ** 0.5, -0.9 * shared**0.5, 0.9 * shared**0.5)
     variance = (features * features).sum(axis=1) + (factors**2).sum(axis=1)
-    scale = np.minimum(1, (shared - weights["general"]) / (variance + 1e-12))[:, None] ** 0.5
+    scale = np.minimum(1, (shared - general**2) / (variance + 1e-12))[:, None] ** 0.5
     return Likeness(
         weights,
+        general.astype(np.float32),
         csr_array(features * scale, dtype=np.float32),
-        np.repeat(np.array(list(kept), object), [part.shape[1] for part in kept.values()]),
+        np.array([list(weights).index(name) for name in kept], int).repeat(
+            [part.shape[1] for part in kept.values()]
+        ),
         (factors * scale).astype(np.float32),
     )

@@ -21,8 +21,8 @@ VIEWED, VIEWED_NOISE = 1.0, 2.0
 CHOSEN, RELATED = 1.2, 0.3
 #: The views that speak for other works: the latest, ratings first. Older ones speak for themselves only.
 EVIDENCE = 150
-#: Standard deviations that an exploring tour adds to each preference.
-OPTIMISM = 0.25
+#: What an exploring tour adds to a preference for each standard deviation of doubt beyond the usual.
+OPTIMISM = 0.5
 #: How many works can be asked about: those that together stand best for the collection.
 QUESTIONS = 100
 
@@ -97,9 +97,14 @@ class Taste(Scorer):
         return np.array([self.belief(query).mean for query in queries]).reshape(len(queries), len(self.mean))
 
     def optimistic(self, query: Query) -> np.ndarray:
-        """Preferences that give uncertain works the benefit of the doubt, for a tour that explores."""
+        """Preferences that favour the works least is known about, for a tour that explores.
+
+        The bonus averages zero. Raising every preference would only favour stops that cover much, liked or not.
+        """
         belief = self.belief(query)
-        return np.minimum(belief.mean + OPTIMISM * belief.spread, UTMOST)
+        unsure = belief.spread > 0
+        usual = belief.spread.sum() / max(unsure.sum(), 1)
+        return np.clip(belief.mean + OPTIMISM * (belief.spread - usual) * unsure, -UTMOST, UTMOST)
 
     def reasons(self, queries: Sequence[Query], works: Sequence[Sequence[int]]) -> list[list[list[Reason]]]:
         from enfilade.tours.telling import reasons

@@ -22,46 +22,56 @@ SENTENCES = {
 
 def reasons(taste: Taste, query: Query, works: Sequence[int]) -> list[list[Reason]]:
     """For each work, what speaks for it: the visitor's own words first, and then other visitors'."""
-    museum, belief = taste.museum, taste.belief(query)
+    museum, listed = taste.museum, np.array(works, int)
     given = dict(zip(query.works, query.given, strict=True))
-    liked = np.array([(given[work] or np.inf) > NEUTRAL for work in belief.works], bool)
-    pulls = np.maximum(belief.pulls, 0) * liked
-    themes = taste.on_theme[query.themes][:, list(works)].toarray().T
-    found = []
-    for work, on_theme in zip(works, themes, strict=True):
-        gains = pulls * (belief.rows[:, work] - taste.likeness.general) * taste.spread[work]
-        causes = [
-            _like(taste, work, source, given[source], gain)
-            for gain, source in sorted(zip(gains.tolist(), belief.works.tolist(), strict=True))[-MOST:]
-            if gain > LEAST and source != work
-        ]
-        if on_theme.any():
-            theme = query.themes[on_theme.argmax()]
-            text = f"{'For' if on_theme.max() == 1 else 'Close to'} your interest in {museum.themes.names[theme]}"
-            causes.append(
-                Reason("chosen-theme", text, CHOSEN * on_theme.max().item(), museum.themes.ids[theme])
-            )
+    found: list[list[Reason]] = [[] for _ in works]
+    for place, source, part, gain in _sources(taste, query, listed):
+        found[place].append(_like(taste, works[place], source, given[source], part, gain))
+    if query.themes:
+        for causes, shares in zip(found, taste.on_theme[query.themes][:, listed].toarray().T, strict=True):
+            if share := float(shares.max()):
+                theme = query.themes[shares.argmax()]
+                text = f"{'For' if share == 1 else 'Close to'} your interest in {museum.themes.names[theme]}"
+                causes.append(
+                    Reason("chosen-theme", text, round(CHOSEN * share, 4), museum.themes.ids[theme])
+                )
+    popular = max(PRIOR + LEAST, np.median(taste.mean)) if len(works) else 0
+    for work, causes in zip(works, found, strict=True):
         causes.sort(key=lambda cause: -cause.contribution)
         if (rating := given.get(work)) and rating > NEUTRAL:
-            causes.insert(
-                0, Reason("rated", f"You rated it {rating:g}", rating - NEUTRAL, museum.works.ids[work])
+            text = f"You rated it {rating:g}"
+            causes.insert(0, Reason("rated", text, rating - NEUTRAL, museum.works.ids[work]))
+        if taste.mean[work] > popular:
+            causes.append(
+                Reason("popularity", "Popular with visitors", round(float(taste.mean[work]) - PRIOR, 4))
             )
-        found.append(causes[:MOST] or [_for_anyone(taste, work)])
+        causes[:] = causes[:MOST] or [_for_coverage(taste, work)]
     return found
 
 
-def _like(taste: Taste, work: int, source: int, rating: float | None, gain: float) -> Reason:
-    """Name the part of the blend in which two works are most alike."""
-    museum, likeness = taste.museum, taste.likeness
-    shared = likeness.features[[work]] * likeness.features[[source]]
-    parts = {"ratings": float(likeness.factors[work] @ likeness.factors[source])}
-    for part, amount in zip(likeness.parts[shared.indices], shared.data.tolist(), strict=True):
-        parts[part] = parts.get(part, 0) + amount
-    kind, _, column = max(parts, key=parts.__getitem__).partition(":")
+def _sources(taste: Taste, query: Query, works: np.ndarray) -> list[tuple[int, int, str, float]]:
+    """The liked or viewed works that do most for each work: its place, the source, the part and the gain."""
+    belief, general = taste.belief(query), taste.likeness.general
+    disliked = [
+        work for work, rating in zip(query.works, query.given, strict=True) if rating and rating <= NEUTRAL
+    ]
+    pulls = np.maximum(belief.pulls, 0) * ~np.isin(belief.works, disliked)
+    alike = belief.rows[:, works].T - np.outer(general[works], general[belief.works])
+    gains = alike * pulls * taste.spread[works, None] * (works[:, None] != belief.works)
+    places, heard = np.nonzero((gains > LEAST) & ((-gains).argsort(axis=1).argsort(axis=1) < MOST))
+    if not len(places):
+        return []
+    sources = belief.works[heard]
+    parts = taste.likeness.closest_parts(works[places], sources)
+    return list(zip(places.tolist(), sources.tolist(), parts, gains[places, heard].tolist(), strict=True))
+
+
+def _like(taste: Taste, work: int, source: int, rating: float | None, part: str, gain: float) -> Reason:
+    museum = taste.museum
+    kind, _, column = part.partition(":")
     sentence, value, via = SENTENCES[kind], "", []
     if kind == "themes":
-        common = (museum.has_theme[[work]] * museum.has_theme[[source]]).indices
-        theme = min(common, key=np.diff(taste.on_theme.indptr).__getitem__)
+        theme = min(_themes(taste, work) & _themes(taste, source), key=lambda theme: _breadth(taste, theme))
         kind, value, via = "theme", museum.themes.names[theme], [museum.themes.ids[theme]]
     elif column.lower() in PUBLIC:
         kind, value = column.lower(), str(museum.works.rows[work][column])
@@ -73,13 +83,17 @@ def _like(taste: Taste, work: int, source: int, rating: float | None, gain: floa
     return Reason(kind, text, round(gain, 4), museum.works.ids[source], via)
 
 
-def _for_anyone(taste: Taste, work: int) -> Reason:
-    museum, above = taste.museum, float(taste.mean[work]) - PRIOR
-    if above > LEAST and taste.mean[work] >= np.median(taste.mean):
-        return Reason("popularity", "Popular with visitors", round(above, 4))
-    themes = museum.has_theme[[work]].indices
-    if len(themes):
-        theme = max(themes, key=np.diff(taste.on_theme.indptr).__getitem__)
-        text = f"An introduction to the theme {museum.themes.names[theme]}"
-        return Reason("coverage", text, via=[museum.themes.ids[theme]])
-    return Reason("coverage", "Adds variety to your tour")
+def _for_coverage(taste: Taste, work: int) -> Reason:
+    if not (held := _themes(taste, work)):
+        return Reason("coverage", "Adds variety to your tour")
+    themes, theme = taste.museum.themes, max(held, key=lambda theme: _breadth(taste, theme))
+    return Reason("coverage", f"An introduction to the theme {themes.names[theme]}", via=[themes.ids[theme]])
+
+
+def _themes(taste: Taste, work: int) -> set[int]:
+    edges = taste.museum.has_theme
+    return set(edges.indices[edges.indptr[work] : edges.indptr[work + 1]].tolist())
+
+
+def _breadth(taste: Taste, theme: int) -> int:
+    return taste.on_theme.indptr[theme + 1] - taste.on_theme.indptr[theme]
