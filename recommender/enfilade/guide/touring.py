@@ -6,21 +6,22 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
-import numpy as np
-
 from enfilade.guide.core import Edition
 from enfilade.guide.models import Choice
 from enfilade.guide.recommending import Recommending, choose
 from enfilade.museum import Museum
 from enfilade.query import Query, checked
-from enfilade.tours.shapes import Tour, TourRequest
+from enfilade.tours.shapes import USUAL, Tour, TourRequest
 from enfilade_cypher.errors import EnfiladeError
 
 if TYPE_CHECKING:
     from enfilade.tours.paths import Paths
     from enfilade.tours.taste import Taste
+    from enfilade.tours.usual import Usual
 
-TASTE, VIEWING = (Choice(f"enfilade.tours.{name}", "general") for name in ("taste", "viewing"))
+TASTE, VIEWING, CUSTOM = (
+    Choice(f"enfilade.tours.{name}", "general") for name in ("taste", "viewing", "usual")
+)
 
 _surveying = threading.Lock()
 
@@ -89,31 +90,26 @@ class Touring(Recommending):
         }
 
     def _plan(self, edition: Edition, request: TourRequest) -> Tour:
-        from enfilade.tours.coverage import quality
-        from enfilade.tours.itinerary import itinerary
-        from enfilade.tours.outing import arrange
-        from enfilade.tours.routing import route
-        from enfilade.tours.wishes import Wishes, as_preferences, people
+        from enfilade.tours.itinerary import plan
+        from enfilade.tours.wishes import Party, by_custom, by_method, by_taste
 
-        museum = edition.museum
-        queries, taste = people(museum, request), cast("Taste", edition.scorer(TASTE))
-        if request.method or request.steps or request.engine:
-            with self._scorer(edition, choose(museum, request, queries[0].mode), request.engine, 1) as scorer:
-                each = np.array(list(map(as_preferences, scorer.scores(queries), queries)))
-            wishes = Wishes(edition.scorer(choose(museum, request, queries[0].mode)), queries, each)
-            hopes = wishes.preference
-        else:
-            wishes = Wishes(taste, queries, taste.scores(queries).astype(float))
-            hopes = (
-                np.mean(list(map(taste.optimistic, queries)), axis=0)
-                if request.explore
-                else wishes.preference
+        museum, paths = edition.museum, self._paths(edition)
+        party, viewing = Party(museum, request), edition.scorer(VIEWING).scores([Query()])[0]
+        if request.method == USUAL:
+            return plan(
+                museum,
+                paths,
+                request,
+                viewing,
+                by_custom(party, cast("Usual", edition.scorer(CUSTOM)), request),
             )
-        viewing = edition.scorer(VIEWING).scores([Query()])[0]
-        outing = arrange(museum, self._paths(edition), request, viewing, wishes.barred(museum), hopes)
-        works = route(outing, taste.similarity, hopes)
-        expected = quality(taste.similarity, wishes.preference, outing.done + works)
-        return itinerary(museum, outing, works, wishes.reasons(works), expected)
+        taste = cast("Taste", edition.scorer(TASTE))
+        if not (request.method or request.steps or request.engine):
+            return plan(museum, paths, request, viewing, by_taste(party, taste, explore=request.explore))
+        with self._scorer(
+            edition, choose(museum, request, party.people[0].mode), request.engine, 1
+        ) as scorer:
+            return plan(museum, paths, request, viewing, by_method(party, scorer, taste.similarity))
 
     def _paths(self, edition: Edition) -> Paths:
         """The building's paths, which outlast any change to the visits."""

@@ -42,6 +42,11 @@ class Building:
     edges: Edges
     guessed: bool  # whether estimates join the places that no edge can, as there are no walkways
 
+    @property
+    def vouches(self) -> bool:
+        """Whether the museum has said of any way at all that it is step-free."""
+        return bool(self.step_free.any() or self.edges.step_free.any())
+
 
 def floor_of(row: Row) -> str:
     floor = row.get("floor")

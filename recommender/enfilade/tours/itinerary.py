@@ -8,9 +8,12 @@ import numpy as np
 
 from enfilade.museum import Museum
 from enfilade.tours.building import floor_of
-from enfilade.tours.outing import Outing
-from enfilade.tours.paths import Network
-from enfilade.tours.shapes import Leg, Line, Stop, Tour
+from enfilade.tours.coverage import quality
+from enfilade.tours.outing import Outing, arrange
+from enfilade.tours.paths import Network, Paths
+from enfilade.tours.routing import route
+from enfilade.tours.shapes import Leg, Line, Stop, Tour, TourRequest
+from enfilade.tours.wishes import Wishes
 
 Means = Literal["stairs", "lift", "unknown"]
 FEATURED = "Chosen by the museum"
@@ -28,8 +31,17 @@ def room_name(museum: Museum, position: int) -> str:
     )
 
 
-def itinerary(
-    museum: Museum, outing: Outing, works: list[int], reasons: Sequence[str], quality: float
+def plan(museum: Museum, paths: Paths, request: TourRequest, viewing: np.ndarray, wishes: Wishes) -> Tour:
+    """The whole answer. Its quality is the expected one, even where it was planned to explore."""
+    hopes = wishes.preference if wishes.hopes is None else wishes.hopes
+    outing = arrange(museum, paths, request, viewing, wishes.party.barred, hopes)
+    works = route(outing, wishes.similarity, hopes)
+    expected = quality(wishes.similarity, wishes.preference, outing.done + works)
+    return _itinerary(museum, outing, works, wishes.reasons(works), expected)
+
+
+def _itinerary(
+    museum: Museum, outing: Outing, works: list[int], reasons: Sequence[str], expected: float
 ) -> Tour:
     building, request = outing.network.building, outing.request
     places = building.place_of[works].tolist() + ([] if outing.end is None else [outing.end])
@@ -75,15 +87,14 @@ def itinerary(
     metres = sum(leg.metres for leg in legs)
     for leg in legs:
         leg.minutes, leg.metres = round(leg.minutes, 6), round(leg.metres, 6)
-    promised = building.step_free.any() or building.edges.step_free.any()
     return Tour(
         stops,
         path or ([] if start is None else [start]),
         round(minutes, 9),
         round(metres, 9),
-        round(quality, 9),
+        round(expected, 9),
         bool(estimated),
-        bool(promised) and all(level for _, _, level in walks),
+        building.vouches and all(level for _, _, level in walks),
         legs,
         start,
         end,

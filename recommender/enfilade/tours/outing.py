@@ -6,9 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from enfilade.museum import Museum, period
-from enfilade.tours.paths import Network, Paths, Rules
-from enfilade.tours.shapes import DEFAULT_STOPS, MOST_STOPS, TourRequest
+from enfilade.tours.access import check_access, rules_of
+from enfilade.tours.building import Building
+from enfilade.tours.paths import Network, Paths
+from enfilade.tours.shapes import DEFAULT_STOPS, TourRequest
 from enfilade_cypher.errors import EnfiladeError, UnknownId
+
+#: A tour with no start keeps to what can be reached from the position with this id, if there is one.
+ENTRANCE = "entrance"
 
 
 @dataclass
@@ -71,21 +76,14 @@ def arrange(
     appeal: np.ndarray,
 ) -> Outing:
     """`barred` works are left out unless asked for. With no place given, `appeal` picks the part of the building."""
-    building, today, find = paths.building, museum.availability(), museum.works.find
-    done = list(dict.fromkeys(map(find, request.done)))
-    required = [work for work in dict.fromkeys(map(find, request.include)) if work not in done]
-    excluded = [find(id) for id in request.exclude]
-    for work in required:
-        if work in excluded:
-            raise EnfiladeError(f"{_work(museum, work)} is both included and excluded. Drop one of the two.")
-        if not today.offered[work]:
-            raise EnfiladeError(f"{_work(museum, work)} cannot be seen today. Leave it out of `include`.")
-        if building.place_of[work] < 0:
-            raise EnfiladeError(
-                f"{_work(museum, work)} has no position. Give it one, or leave it out of `include`."
-            )
+    building, rules = paths.building, rules_of(museum, request)
+    done = list(dict.fromkeys(map(museum.works.find, request.done)))
+    required, excluded = (
+        _required(museum, building, request, done),
+        list(map(museum.works.find, request.exclude)),
+    )
     fixed = None if request.fixed is None else _fixed(museum, request.fixed)
-    wanted = today.offered.copy()
+    wanted = museum.availability().offered.copy()
     if fixed is None:
         wanted[barred] = False
     else:
@@ -93,33 +91,19 @@ def arrange(
     wanted[[*excluded, *done]] = False
     wanted[required] = True
 
+    network = paths.network(museum, rules)
     start, end = (
         None if id is None else museum.positions.find(id) for id in (request.start or request.at, request.end)
     )
     last = int(building.place_of[done[-1]]) if done else -1
-    rules = _rules(museum, request)
-    network = paths.network(museum, rules)
     if last >= 0 and network.part[last] >= 0 and start in (None, building.position[last]):
         start = last
-    if request.step_free and not (building.step_free.any() or building.edges.step_free.any()):
-        raise EnfiladeError(
-            "The museum has not said which ways are step-free, so no such route can be promised. Ask the staff, "
-            "or plan without step-free. Staff can set `step_free` on walkways or on whole floors."
-        )
     anchors = [
         (place, _place(museum, building.position[place])) for place in (start, end) if place is not None
     ]
     anchors += [(int(building.place_of[work]), _work(museum, work)) for work in required]
-    for anchor in anchors:
-        if not _joined(network, anchors[0][0], anchor[0]):
-            raise EnfiladeError(_obstacle(museum, paths, rules, anchors[0], anchor))
-
-    part = np.append(network.part, -1)[building.place_of]
-    within = wanted & (part >= 0)
-    if anchors:
-        within &= part == network.part[anchors[0][0]]
-    elif within.any():
-        within &= part == np.bincount(part[within], np.maximum(appeal[within], 1e-6)).argmax()
+    check_access(museum, paths, rules, anchors)
+    within = _within_reach(museum, network, wanted, anchors[0][0] if anchors else None, appeal)
     if not within.any() and not done:
         raise EnfiladeError(_nothing(request, anchors[0][1] if anchors else None, any_wanted=wanted.any()))
 
@@ -129,36 +113,55 @@ def arrange(
             f"Left out, as closed or out of reach: {', '.join(museum.works.names[w] for w in missing)}."
         )
     elif beyond := int((wanted & ~within).sum()):
-        how = "without steps" if request.step_free else "on this tour"
-        notes.append(
-            f"{beyond:,} of {wanted.sum():,} works have no known way to them {how}, or need a ticket."
-        )
-    stops = request.stops
-    if stops is None and request.minutes is None and fixed is None:
-        stops = max(DEFAULT_STOPS, len(done) + len(required))
-    if stops is not None:
-        if required and len(required) + len(done) > stops:
-            raise EnfiladeError(
-                f"The works to include need {len(required) + len(done)} stops, and {stops} were asked for. "
-                "Ask for that many, or include fewer."
-            )
-        stops = min(max(stops - len(done), 0), MOST_STOPS)
+        way = "step-free way" if request.step_free else "way"
+        ticket = ", or a ticket is needed" if len(rules.shut) > (~museum.availability().open).sum() else ""
+        notes.append(f"Out of reach: {beyond:,} of {wanted.sum():,} works. No open {way} is known{ticket}.")
     minutes = math.inf if request.minutes is None else request.minutes - request.spent
+    stops = _stops_left(request, len(required), len(done))
+    featured = museum.availability().featured
     return Outing(
-        request,
-        network,
-        start,
-        end,
-        stops,
-        minutes,
-        within,
-        required,
-        done,
-        today.featured,
-        fixed,
-        viewing,
-        notes,
+        request, network, start, end, stops, minutes, within, required, done, featured, fixed, viewing, notes
     )
+
+
+def _required(museum: Museum, building: Building, request: TourRequest, done: list[int]) -> list[int]:
+    required = [work for work in dict.fromkeys(map(museum.works.find, request.include)) if work not in done]
+    for work in required:
+        if museum.works.ids[work] in request.exclude:
+            raise EnfiladeError(f"{_work(museum, work)} is both included and excluded. Drop one of the two.")
+        if not museum.availability().offered[work]:
+            raise EnfiladeError(f"{_work(museum, work)} cannot be seen today. Leave it out of `include`.")
+        if building.place_of[work] < 0:
+            raise EnfiladeError(
+                f"{_work(museum, work)} has no position. Give it one, or leave it out of `include`."
+            )
+    return required
+
+
+def _within_reach(
+    museum: Museum, network: Network, wanted: np.ndarray, place: int | None, appeal: np.ndarray
+) -> np.ndarray:
+    """The wanted works in one part of the building: that of a place, else the entrance's, else the most appealing."""
+    part = np.append(network.part, -1)[network.building.place_of]
+    within = wanted & (part >= 0)
+    entrance = museum.positions.index.get(ENTRANCE)
+    if place is None and entrance is not None and (within & (part == network.part[entrance])).any():
+        place = entrance
+    if place is not None:
+        return within & (part == network.part[place])
+    return within & (part == np.bincount(part[within], np.maximum(appeal[within], 1e-6), 1).argmax())
+
+
+def _stops_left(request: TourRequest, required: int, done: int) -> int | None:
+    if request.stops is None:
+        open_ended = request.minutes is not None or request.fixed is not None
+        return None if open_ended else max(DEFAULT_STOPS - done, required)
+    if required and required + done > request.stops:
+        raise EnfiladeError(
+            f"The works to include need {required + done} stops, and {request.stops} were asked for. "
+            "Ask for that many, or include fewer."
+        )
+    return max(request.stops - done, 0)
 
 
 def _fixed(museum: Museum, name: str) -> list[int]:
@@ -166,50 +169,6 @@ def _fixed(museum: Museum, name: str) -> list[int]:
     if name not in tours:
         raise UnknownId("fixed tour", name, tours)
     return [museum.works.index[id] for id in dict.fromkeys(tours[name]) if id in museum.works.index]
-
-
-def _rules(museum: Museum, request: TourRequest) -> Rules:
-    today, needs = museum.availability(), _tickets(museum)
-    for ticket in request.tickets:
-        if ticket not in needs.values():
-            raise UnknownId("ticket", ticket, needs.values())
-    shut = {position for position, ticket in needs.items() if ticket not in request.tickets}
-    shut.update(np.flatnonzero(~today.open).tolist())
-    return Rules(request.step_free, tuple(sorted(shut)), today.closed_walkways)
-
-
-def _tickets(museum: Museum) -> dict[int, str]:
-    return {
-        number: str(row["ticket"]) for number, row in enumerate(museum.positions.rows) if row.get("ticket")
-    }
-
-
-def _joined(network: Network, start: int, end: int) -> bool:
-    return bool(network.part[start] == network.part[end] >= 0)
-
-
-def _obstacle(
-    museum: Museum, paths: Paths, rules: Rules, start: tuple[int, str], end: tuple[int, str]
-) -> str:
-    """Why there is no way between two named places, found by lifting one rule after another."""
-    closed = tuple(np.flatnonzero(~museum.availability().open).tolist())
-    if paths.building.position[end[0]] in closed:
-        return f"{end[1]} is closed. Choose another position."
-    way = f"to {end[1]}" if start == end else f"from {start[1]} to {end[1]}"
-    ticketed = paths.network(museum, rules._replace(shut=closed))
-    if _joined(ticketed, start[0], end[0]):
-        position, needs = paths.building.position, _tickets(museum)
-        nodes = [start[0], *(step.end for step in ticketed.walk(start[0], end[0]))]
-        passed = {int(position[node]) for node in nodes if node < len(position)}.intersection(rules.shut)
-        names = " and ".join(
-            sorted({repr(needs[number]) for number in passed or set(rules.shut) - set(closed)})
-        )
-        return f"The way {way} needs the ticket {names}. Add it to `tickets`."
-    if _joined(paths.network(museum, rules._replace(step_free=False, shut=closed)), start[0], end[0]):
-        return f"No way {way} is known to be step-free. Choose another, or plan without step-free."
-    if _joined(paths.network(museum, Rules()), start[0], end[0]):
-        return f"Every way {way} is closed for now. Choose another, or come back when it opens."
-    return f"The museum's plan has no way {way}. Choose another, or have staff add a walkway."
 
 
 def _nothing(request: TourRequest, anchor: str | None, *, any_wanted: bool) -> str:

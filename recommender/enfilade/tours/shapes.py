@@ -11,6 +11,8 @@ MOST_STOPS, MOST_MINUTES, LARGEST_GROUP = 200, 720, 40
 PACE = 0.8
 #: The length of a tour for which neither stops nor minutes are given.
 DEFAULT_STOPS = 8
+#: A `method` for tours alone: the way that past visitors took between the start and the end.
+USUAL = "usual-route"
 
 Ids = Annotated[list[str], Meta(max_length=10_000)]
 
@@ -35,6 +37,7 @@ class TourRequest(Request, Struct, forbid_unknown_fields=True, omit_defaults=Tru
     exclude: Ids = []
     tickets: Annotated[list[str], Meta(max_length=100)] = []
     group: Annotated[list[Member], Meta(max_length=LARGEST_GROUP)] = []
+    answers: Annotated[list[View], Meta(max_length=1000)] = []  # the interview's: rated, but not seen
     done: Annotated[list[str], Meta(max_length=1000)] = []
     spent: Annotated[float, Meta(ge=0, le=100_000)] = 0.0
     explore: bool = False
