@@ -1,8 +1,11 @@
 """What the benchmarks share: simulated museums on throwaway servers, and timing."""
 
 import atexit
+import os
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
@@ -10,11 +13,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from enfilade import Guide
 from enfilade.museum import Museum
+from enfilade.query import history
 from enfilade_cypher.database import Database
 from enfilade_cypher.server import LocalServer
-from enfilade_loader.sample import generate
 
 #: Not the seed of the demo or of the tests.
 SEED = 2718
@@ -22,20 +27,64 @@ SEED = 2718
 Row = dict[str, Any]
 
 
+#: For each size and command that set a museum up: its seconds, and its peak memory in bytes.
+STEPS: dict[tuple[str, str], tuple[float, int]] = {}
+
+_homes: list[Path] = []
+
+
 @cache
 def guide(size: str) -> Guide:
-    """A simulated museum of this size on a server of its own, which `release` or the end of the run removes."""
+    """A simulated museum of this size, loaded from files into a server of its own."""
     home = Path(tempfile.mkdtemp(prefix="enfilade-benchmark-"))
-    atexit.register(release, home)
+    _homes.append(home)
     opened = Guide(Database(LocalServer(home).start(gds=True)), home)
-    opened.load(generate(size, SEED))
+    for what, words in {
+        "Write the simulated files": ["sample", "files", "--size", size, "--seed", str(SEED)],
+        "`load`": ["load", "files"],
+        "The first `recommend`, which reads the graph and fits": ["recommend"],
+        "The first `tour`, which fits taste and paths": ["tour"],
+    }.items():
+        started, command = time.perf_counter(), [sys.executable, "-m", "enfilade", *words]
+        process = subprocess.Popen(command, env=environment(opened), cwd=home, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise AssertionError(f"{what} failed")
+        STEPS[size, what] = (
+            time.perf_counter() - started,
+            usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024),
+        )
     return opened
 
 
-def release(home: Path) -> None:
-    if home.exists():
-        LocalServer(home).stop()
+@atexit.register
+def release() -> None:
+    """Stop the servers and remove their homes."""
+    guide.cache_clear()
+    while _homes:
+        LocalServer(home := _homes.pop()).stop()
         shutil.rmtree(home)
+
+
+def environment(held: Guide) -> dict[str, str]:
+    """For a command on this guide's museum and no other. Only our test tools bring pandas, so it is hidden."""
+    (held.home / "hidden").mkdir(exist_ok=True)
+    (held.home / "hidden" / "pandas.py").write_text("raise ImportError")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("NEO4J_", "ENFILADE_"))}
+    return kept | {"ENFILADE_HOME": str(held.home), "PYTHONPATH": str(held.home / "hidden")}
+
+
+def queries(of: Museum, count: int) -> list[dict[str, Any]]:
+    """The views of some stored visitors who liked something, as the keys of queries."""
+    found = []
+    for visitor in np.random.default_rng(SEED).integers(len(of.visitors), size=2 * count):
+        views = [
+            {"presentation": of.works.ids[work], "rating": rating}
+            for work, rating in history(of, visitor).items()
+        ]
+        if any((view["rating"] or 3) >= 3 for view in views):
+            found.append({"views": views})
+    return found[:count]
 
 
 def museum(size: str) -> Museum:

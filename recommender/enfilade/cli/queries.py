@@ -52,6 +52,8 @@ method_options = options(
     click.option("--engine", type=click.Choice(["python", "gds"]), help="Where the walk runs."),
 )
 
+cluster_option = click.option("--cluster", metavar="ADDRESS", help="Spread the work over a Dask cluster.")
+
 queries_option = click.option(
     "--queries",
     type=click.File(encoding="utf-8-sig"),

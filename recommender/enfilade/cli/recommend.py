@@ -8,7 +8,14 @@ import click
 
 from enfilade.cli.app import main, open_guide
 from enfilade.cli.output import format_option, say, show, to_json
-from enfilade.cli.queries import given, method_options, queries_option, read_queries, taste_options
+from enfilade.cli.queries import (
+    cluster_option,
+    given,
+    method_options,
+    queries_option,
+    read_queries,
+    taste_options,
+)
 
 if TYPE_CHECKING:
     from enfilade.query import Answer
@@ -66,6 +73,7 @@ def recommend(queries: IO[str] | None, style: str | None, **keys: Any) -> None:
 )
 @click.option("--mode", type=click.Choice(["general", "next"]), help="[default: general]")
 @method_options
+@cluster_option
 @format_option
 def score(visitors: tuple[str, ...], style: str, **keys: Any) -> None:
     """Write each visitor's recommendations into the graph.

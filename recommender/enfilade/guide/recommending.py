@@ -4,8 +4,12 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
+from msgspec.structs import replace
+
+from enfilade.cluster import spread
 from enfilade.guide.answers import answers
 from enfilade.guide.core import Core, Edition
 from enfilade.guide.models import Choice
@@ -56,8 +60,13 @@ class Recommending(Core):
         request, edition = checked(keys, Request), self.edition
         edition.scorer(choose(edition.museum, request, request.mode or "general")).prepare()
 
-    def score(self, visitors: Sequence[str] | None = None, **keys: Any) -> dict[str, Any]:
-        """Write RECOMMENDED edges for some visitors or all, in place of their old ones."""
+    def score(
+        self, visitors: Sequence[str] | None = None, *, cluster: str | None = None, **keys: Any
+    ) -> dict[str, Any]:
+        """Write RECOMMENDED edges for some visitors or all, in place of their old ones.
+
+        `cluster` is the address of a Dask scheduler that does the scoring.
+        """
         self.refresh()
         edition = self.edition
         museum, request = edition.museum, checked({"explain": True, **keys}, Request)
@@ -67,15 +76,15 @@ class Recommending(Core):
         for visitor in visitors:
             museum.find_visitor(visitor)
         choice = choose(museum, request, resolve(museum, request).mode)
+        if cluster and request.engine == "gds":
+            raise EnfiladeError("The engine gds runs inside Neo4j, so it cannot use a cluster.")
         size, edges = _batch_size(museum), 0
+        batches = [visitors[start : start + size] for start in range(0, len(visitors), size)]
         writing: deque[Future[int]] = deque()
-        with (
-            self._scorer(edition, choice, request.engine, len(visitors)) as scorer,
-            ThreadPoolExecutor(2) as pool,
-        ):
-            for start in track(range(0, len(visitors), size), "Scoring visitors"):
-                batch = visitors[start : start + size]
-                found = answer_visitors(museum, choice.method, scorer, request, batch)
+        with self._scorer(edition, choice, request.engine, 0) as scorer, ThreadPoolExecutor(2) as pool:
+            job = _Scoring(museum, choice.method, scorer, request, many=len(visitors) >= MANY)
+            scored = track(spread(_Scoring.answers, job, batches, cluster), "Scoring visitors", len(batches))
+            for found, batch in zip(scored, batches, strict=True):
                 writing.append(pool.submit(write_scores, self.database, choice.method, batch, found))
                 if len(writing) > 2:
                     edges += writing.popleft().result()
@@ -123,14 +132,22 @@ def choose(museum: Museum, request: Request, mode: Mode) -> Choice:
     return Choice(name, mode)
 
 
-def answer_visitors(
-    museum: Museum, name: str, scorer: Scorer, request: Request, visitors: Sequence[str]
-) -> list[Answer]:
-    """The same request, for each of some stored visitors."""
-    from msgspec.structs import replace
+@dataclass(frozen=True)
+class _Scoring:
+    """One request, to be answered for many stored visitors, here or on a cluster."""
 
-    requests = [replace(request, visitor=visitor) for visitor in visitors]
-    return answers(museum, name, scorer, requests, [resolve(museum, one) for one in requests])
+    museum: Museum
+    method: str
+    scorer: Scorer
+    request: Request
+    many: bool
+
+    def answers(self, visitors: Sequence[str]) -> list[Answer]:
+        if self.many:
+            self.scorer.prepare()
+        requests = [replace(self.request, visitor=visitor) for visitor in visitors]
+        queries = [resolve(self.museum, request) for request in requests]
+        return answers(self.museum, self.method, self.scorer, requests, queries)
 
 
 def _batch_size(museum: Museum) -> int:
