@@ -11,7 +11,7 @@ Row = dict[str, Any]
 #: The tasks that compare the ranking methods.
 RANKING = ("paper", "likes", "next")
 #: Each other task is the module of its name in this package, with `run(museum, seed=, sample=) -> Study`.
-OTHERS = ("interview", "route")
+OTHERS = ("interview", "adaptive", "route")
 
 
 @dataclass(frozen=True)
