@@ -127,9 +127,9 @@ def test_a_room_that_empties_goes_unless_someone_has_placed_it(database, cypher,
 
 
 def test_a_collection_that_grows_large_gets_fewer_links_from_each_work(database, monkeypatch):
-    monkeypatch.setattr(loading, "LARGE_COLLECTION", 5)
+    monkeypatch.setattr(loading, "LINK_BUDGET", 250)
     assert load(database, museum()).settings == {}
-    assert load(database, museum(presentations=[*WORKS, NEW])).settings == {"similar_to_most": 10}
+    assert load(database, museum(presentations=[*WORKS, NEW])).settings == {"similar_to_most": 41}
 
 
 def test_a_work_moved_by_hand_is_not_put_in_two_places(database, cypher, pairs):

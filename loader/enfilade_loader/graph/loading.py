@@ -1,6 +1,5 @@
 """A load: work out what differs, write new views in batches, then commit everything else at once."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -19,9 +18,9 @@ from enfilade_loader.graph.records import Records
 from enfilade_loader.graph.report import LoadReport, NeedsConsent
 from enfilade_loader.graph.schema import (
     DEFAULTS,
-    LARGE_COLLECTION,
+    LEAST_CAP,
+    LINK_BUDGET,
     MAPPING,
-    MOST_SIMILAR_IF_LARGE,
     checked,
     exclusive,
     prepare,
@@ -101,8 +100,9 @@ def _plan(
     known = checked({name: value for name, value in saved.items() if name in DEFAULTS})
     others = {name: value for name, value in saved.items() if name not in ("id", "format")}
     museum = dict(before.nodes[MUSEUM])
-    if len(before.works()) <= LARGE_COLLECTION < len(after.works()):
-        museum["similar_to_most"] = min(museum.get("similar_to_most", math.inf), MOST_SIMILAR_IF_LARGE)
+    cap = museum.get("similar_to_most", DEFAULTS["similar_to_most"])
+    if cap * len(before.works()) <= LINK_BUDGET < cap * len(after.works()):
+        museum["similar_to_most"] = min(cap, max(LEAST_CAP, LINK_BUDGET // len(after.works())))
     after.nodes[MUSEUM] = patched(museum, others | known | settings)
     summarise(before, after, report)
 

@@ -12,8 +12,8 @@ from enfilade_cypher.scripts import script
 #: Each node's measurement holds this many others, and no cosine under the least.
 MOST_MEASURED, LEAST_COSINE = 50, 0.05
 
-#: A load is one transaction, so a collection that grows past this many works gets fewer links from each.
-LARGE_COLLECTION, MOST_SIMILAR_IF_LARGE = 10_000, 10
+#: The SIMILAR_TO edges that fit a load's last transaction in a 2 GB heap, and the fewest that a work gets.
+LINK_BUDGET, LEAST_CAP = 300_000, 3
 
 DEFAULTS: dict[str, Any] = {
     "name": None,
