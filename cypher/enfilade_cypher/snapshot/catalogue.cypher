@@ -9,6 +9,7 @@ RETURN
   COLLECT { MATCH (n:Floor) RETURN n {.*, picture: null} ORDER BY n.id } AS floors,
   COLLECT { MATCH (n:Correction) WHERE n.undone IS NULL RETURN properties(n) ORDER BY n.id } AS corrections,
   COLLECT { MATCH (n:Tuning) RETURN n {.method, .mode, .settings} } AS tuned,
+  COLLECT { MATCH (n:Experiment) WHERE n.stopped IS NULL RETURN n.design ORDER BY n.created DESC }[0] AS experiment,
   COLLECT {
     MATCH (a:Position)-[w:WALKWAY]->(b:Position) WHERE a.id IS NOT NULL AND b.id IS NOT NULL
     RETURN w {.*, from: toString(a.id), to: toString(b.id)} ORDER BY a.id, b.id, w.metres

@@ -1,5 +1,6 @@
 """Fitted methods, kept in memory and in the home's cache for as long as what they learned from is unchanged."""
 
+import json
 import os
 import subprocess
 import sys
@@ -27,6 +28,7 @@ class Choice(NamedTuple):
     method: str  # or the full name of another module with a `fit`, such as the tours' model of taste
     mode: Mode
     steps: Steps | None = None
+    settings: str = "{}"  # an experiment's, as JSON, laid over the tuned ones
 
 
 @dataclass
@@ -50,13 +52,13 @@ def lesson(snapshot: Snapshot, choice: Choice) -> str:
 def fit(museum: Museum, choice: Choice) -> Scorer:
     settings = museum.tuned.get(choice[:2], {}) | ({} if choice.steps is None else {"steps": choice.steps})
     module = import_module(choice.method) if "." in choice.method else method(choice.method)
-    return module.fit(museum, choice.mode, **settings)
+    return module.fit(museum, choice.mode, **settings | json.loads(choice.settings))
 
 
 def fitted(folder: Path, snapshot: Snapshot, choice: Choice, *, background: bool = False) -> Model:
     """The cached model where it is up to date, or else a new one."""
     museum, learned = snapshot.museum, lesson(snapshot, choice)
-    path = folder / f"model-{'-'.join(map(str, choice))}"
+    path = folder / f"model-{'-'.join(map(str, choice[:3]))}-{cache.digest(choice.settings)[:12]}"
     saved = cache.load(path, museum)
     if saved is not None and saved[0] == learned:
         return Model(saved[1], learned)

@@ -125,7 +125,8 @@ def choose(museum: Museum, request: Request, mode: Mode) -> Choice:
         walks = request.steps is not None or request.engine is not None
         name = "unified-graph" if walks else museum.settings.get("default_method", DEFAULT)
     if name in GRAPHS:
-        return Choice(name, mode, None if request.steps == 6 else request.steps)
+        usual = museum.tuned.get((name, mode), {}).get("steps", 6)
+        return Choice(name, mode, None if request.steps == usual else request.steps)
     method(name)
     if request.steps is not None or request.engine == "gds":
         raise EnfiladeError(f"`steps` and the engine gds are for {', '.join(GRAPHS)}, not for {name}.")

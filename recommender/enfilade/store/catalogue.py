@@ -44,7 +44,7 @@ def read_catalogue(database: Database) -> tuple[dict[str, Any], np.ndarray]:
         fields[name] = _matrix(columns.get(name, {}), numbers[start], numbers[end])
     for name in ("walkways", "walls", "floors", "corrections"):
         fields[name] = [_plain(row) for row in found[name]]
-    fields["settings"] = _plain(found["settings"][0])
+    fields["settings"] = _plain(found["settings"][0] | {"_experiment": found["experiment"]})
     fields["tuned"] = {(row["method"], row["mode"]): json.loads(row["settings"]) for row in found["tuned"]}
     return fields, numbers["works"]
 
