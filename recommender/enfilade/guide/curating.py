@@ -1,5 +1,49 @@
+"""Curators' corrections and saved queries."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from enfilade.curation.corrections import Correction, add, listed, undo
 from enfilade.guide.core import Core
+from enfilade.museum import Row
+from enfilade.query import checked
+from enfilade_cypher.errors import EnfiladeError
 
 
 class Curating(Core):
-    pass
+    def correct(self, kind: str, targets: Sequence[str], **keys: Any) -> Row:
+        """Make a correction, and give it as `corrections` lists it. The keys are those of `Correction`.
+
+        >>> guide.correct("close", ["room-3a"], until="2031-03-28", note="Repainting")  # doctest: +SKIP
+        """
+        return self.add_correction(checked({"kind": kind, "targets": targets, **keys}, Correction))
+
+    def add_correction(self, correction: Correction) -> Row:
+        self._need_museum()
+        outcome = add(self.database, correction)
+        if outcome["unknown"] is not None:
+            self.refresh()
+            nodes = self.museum.positions if correction.kind.startswith("close") else self.museum.works
+            ids = [nodes.ids[nodes.find(target)] for target in correction.targets]
+            outcome = add(self.database, replace(correction, targets=ids))
+        if outcome["refused"]:
+            raise EnfiladeError(outcome["refused"])
+        return self._changed(outcome["number"])
+
+    def undo(self, number: int) -> Row:
+        undo(self.database, number)
+        return self._changed(number)
+
+    def corrections(self) -> list[Row]:
+        """Every correction, newest first, undone ones too."""
+        return listed(self.database)
+
+    def _changed(self, number: int) -> Row:
+        self.refresh()
+        return next(row for row in self.corrections() if row["number"] == number)
+
+    def _need_museum(self) -> None:
+        if not self.database.has_museum():
+            raise EnfiladeError("No museum is loaded here yet. Run `enfilade load FOLDER` first.")

@@ -1,0 +1,1 @@
+"""What curators and directors use: corrections, saved queries, Neo4j Browser and the report."""
