@@ -59,6 +59,8 @@ class ItemKnn(Scorer):
         if 4 * len(viewed) > self.works:  # then keeping them all soon pays
             self.prepare()
         alike = self.similarities(viewed)
+        if not alike.nnz:
+            return np.full(rated.shape, -np.inf)
         offsets = with_values(rated, rated.data - self.means[rated.indices])[:, viewed].sorted_indices()
         moved = (offsets @ alike).toarray()
         totals = (with_values(offsets, np.ones(offsets.nnz)) @ alike).toarray()
