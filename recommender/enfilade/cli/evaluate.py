@@ -21,7 +21,7 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
             "--search",
             type=click.Choice(["gradient", "grid"]),
             default="gradient",
-            help="How the graphs' edge weights are found.",
+            help="Learn edge weights and try other settings one at a time, or try every combination.",
         ),
         click.option(
             "--step", type=click.FloatRange(0.1, 1), default=0.25, help="Of the grid. The paper's is 0.1."
@@ -38,7 +38,9 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @main.command()
-@click.option("--task", default="paper", metavar="NAME", help="paper, likes, next, interview or route.")
+@click.option(
+    "--task", default="paper", metavar="NAME", help="paper, likes, next, interview, adaptive or route."
+)
 @click.option(
     "--report", type=click.Path(dir_okay=False, writable=True), help="Also write an HTML report here."
 )

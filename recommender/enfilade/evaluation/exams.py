@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from enfilade.evaluation.ranks import Ranks, barred, batches, judge, ranked
 from enfilade.methods import GRAPHS, method
 from enfilade.methods.pagerank import PageRank
 from enfilade.walk.leave_out import Hidden, Powers, Steps
-from enfilade.walk.restart import as_columns, restart
+from enfilade.walk.restart import Restart, as_columns, restart
+from enfilade.walk.solver import Walk
 
 Settings = Mapping[str, Any]
 
@@ -46,7 +48,7 @@ class Exam:
         if not self.leave_out or not getattr(module, "LEARNS", True):
             return judge(module.fit(cases.museum, cases.mode, **settings), cases, top=top)
         if name in GRAPHS:
-            return walk_without(module.fit(cases.museum, cases.mode, **settings), cases, top)
+            return Without(module.fit(cases.museum, cases.mode, **settings), len(cases)).ranks(cases, top)
         if name == "popularity":
             return Ranks.pooled([_count_without(batch, top) for batch in batches(cases)])
         return Ranks.pooled(
@@ -57,31 +59,39 @@ class Exam:
         )
 
 
-def walk_without(scorer: PageRank, cases: Cases, top: int = 0) -> Ranks:
-    """Exact leave-one-out for one of the paper's graphs, fitted on a museum that holds the hidden views."""
-    works, steps, parts = len(cases.museum.works), int(scorer.steps), []
-    many = works <= min(POWERS, 2 * len(cases))
-    powers = [Powers(w.graph, works, steps) if many and w.graph.views.nnz else None for w in scorer.walks]
-    if many:
-        for walk in scorer.walks:
-            if not walk.graph.views.nnz:
-                walk.prepare()
-    for batch in batches(cases, works if many else works + len(cases.museum.visitors) // 4):
-        queries, hidden = batch.queries(), (batch.visitors, batch.targets)
-        restarts = [restart(cases.museum, query) for query in queries]
-        scores: Any = 0
-        for part, walk, power in zip(scorer.parts, scorer.walks, powers, strict=True):
-            if not walk.graph.views.nnz:
-                found = walk.solve(restarts)[:, :works]
-            elif power:
-                found = power.walk(as_columns(restarts, works), hidden)
+class Without:
+    """Exact leave-one-out for one of the paper's graphs, by the way that suits the number of queries."""
+
+    def __init__(self, scorer: PageRank, queries: int) -> None:
+        self.scorer, self.works, self.steps = scorer, len(scorer.museum.works), int(scorer.steps)
+        self.many = self.works <= min(POWERS, 2 * queries)
+        self.powers: dict[Walk, Powers] = {}
+        for walk in scorer.walks if self.many else ():
+            if walk.graph.views.nnz:
+                self.powers[walk] = Powers(walk.graph, self.works, self.steps)
             else:
-                found = (
-                    Steps(walk.graph, hidden).walk(as_columns(restarts, len(walk.graph)), steps)[0][:works].T
+                walk.prepare()
+
+    def ranks(self, cases: Cases, top: int = 0) -> Ranks:
+        scorer, found = self.scorer, []
+        for batch in batches(cases, self.works + (not self.many) * len(cases.museum.visitors) // 4):
+            queries = batch.queries()
+            restarts = [restart(cases.museum, query) for query in queries]
+            scores = [self._walk(walk, restarts, (batch.visitors, batch.targets)) for walk in scorer.walks]
+            if len(scores) > 1:
+                scores[0] = reduce(
+                    add, (part.share * one for part, one in zip(scorer.parts, scores, strict=True))
                 )
-            scores = found if len(powers) == 1 else scores + part.share * found
-        parts.append(ranked(batch, scores, barred(batch, queries), scorer.nothing, top))
-    return Ranks.pooled(parts)
+            found.append(ranked(batch, scores[0], barred(batch, queries), scorer.nothing, top))
+        return Ranks.pooled(found)
+
+    def _walk(self, walk: Walk, restarts: list[Restart], hidden: Hidden) -> np.ndarray:
+        if not walk.graph.views.nnz:
+            return walk.solve(restarts)[:, : self.works]
+        start = as_columns(restarts, len(walk.graph))
+        if self.many:
+            return self.powers[walk].walk(start, hidden)
+        return Steps(walk.graph, hidden).walk(start, self.steps)[0][: self.works].T
 
 
 def _count_without(cases: Cases, top: int) -> Ranks:

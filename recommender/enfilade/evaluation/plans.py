@@ -13,6 +13,8 @@ from enfilade_cypher.errors import EnfiladeError
 PARTIES, QUERIES = 10, 20
 #: Unless a sample is asked for, up to `WHOLE` queries are all put, and of more than that, `SAMPLE`.
 WHOLE, SAMPLE = 50_000, 5_000
+#: The parties that one fold needs to stand for all five.
+ONE_FOLD = 100
 #: Settings are chosen on this many cases, where there are that many.
 TUNING = 1000
 
@@ -43,9 +45,9 @@ def leave_one_out(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
 
 
 def five_folds(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
-    """Each fold in turn judges. A sample that is under a tenth of one fold is drawn from the first alone."""
+    """Each fold in turn judges. A sample is drawn from the first alone if that is large enough."""
     size = _size(cases, sample)
-    if len(cases.fold(0)) >= 10 * size:
+    if len(cases.fold(0)) >= size and cases.parties.max() >= FOLDS * ONE_FOLD:
         return [hold_out(cases, 0, cases.fold(0).sample(size, seed), seed)]
     asked = np.isin(cases.hidden, cases.sample(size, seed).hidden)
     folds = [cases[asked & (cases.parties % FOLDS == number)] for number in range(FOLDS)]

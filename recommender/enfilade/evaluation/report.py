@@ -76,7 +76,7 @@ def protocol(
         notes.append(f"Mode '{mode}': {asked:,} queries{sampled}.")
     if search is None:
         return [*notes, "No method is tuned."]
-    how = "by gradient" if search.graphs == "gradient" else f"from a grid of step {search.step:g}"
+    how = "by gradient" if search.kind == "gradient" else f"from a grid of step {search.step:g}"
     return [*notes, f"Settings are chosen on other parties than those tested, the graphs' {how}."]
 
 
