@@ -61,7 +61,7 @@ def measure(size: str) -> list[Row]:
     times, missed = {}, []
     for name, solve in peers.converged():
         if tolerance := loosest(solve):
-            times[name] = top_ten(lambda start: solve(start, tolerance))  # noqa: B023
+            times[name] = top_ten(lambda start: solve(start, tolerance))
         else:
             missed.append(name)
     if size != "L":
@@ -82,7 +82,7 @@ def measure(size: str) -> list[Row]:
         (6, "scipy", top_ten(peers.six_steps)),
     ):
         name = "Converged" if steps == "converged" else "Six-step"
-        cold = median_seconds(lambda query: plain[steps].scores([query]), sample[:5])  # noqa: B023
+        cold = median_seconds(lambda query: plain[steps].scores([query]), sample[:5])
         held.recommend(**asked[0], steps=steps)
         preparing = seconds(partial(held.prepare, steps=steps))
         ours = median_seconds(

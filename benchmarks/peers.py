@@ -31,7 +31,8 @@ class Peers:
         system = csr_array(eye_array(self.step.shape[0]) - self.step)
         yield "scipy bicgstab", lambda restart, tolerance: bicgstab(system, restart, rtol=tolerance)[0]
         yield "scipy power iteration", self._power
-        yield "scikit-network", self._scikit_network()
+        for solver in ("bicgstab", "piteration"):
+            yield f"scikit-network {solver}", self._scikit_network(solver)
         yield "igraph", self._igraph()
         if self.weights.nnz < 5_000_000:  # its dictionaries take 400 bytes an edge
             yield "networkx", self._networkx()
@@ -43,9 +44,9 @@ class Peers:
             if np.abs(scores - before).sum() < tolerance:
                 return scores
 
-    def _scikit_network(self) -> Solver:
+    def _scikit_network(self, solver: str) -> Solver:
         adjacency = csr_matrix(self.weights)
-        return lambda restart, tolerance: PageRank(DAMPING, "bicgstab", 1000, tolerance).fit_predict(
+        return lambda restart, tolerance: PageRank(DAMPING, solver, 1000, tolerance).fit_predict(
             adjacency, restart
         )
 

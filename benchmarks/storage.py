@@ -19,9 +19,11 @@ def measure(size: str) -> list[Row]:
     database, museum, at_m = held.database, held.museum, size == "M"
     ours = median_seconds(lambda _: current(database, None), range(1 if size == "L" else 3))
     found = database.credentials
-    with neo4j.GraphDatabase.driver(found.uri, auth=(found.username, found.password)) as driver:
-        with driver.session() as session:
-            theirs = None if size == "L" else seconds(lambda: sum(1 for _ in session.run(ROWS)))
+    with (
+        neo4j.GraphDatabase.driver(found.uri, auth=(found.username, found.password)) as driver,
+        driver.session() as session,
+    ):
+        theirs = None if size == "L" else seconds(lambda: sum(1 for _ in session.run(ROWS)))
     note = "the peer reads only the views, with the same properties"
     rows = [
         row(
@@ -41,7 +43,7 @@ def measure(size: str) -> list[Row]:
             token = held.new_visitor().token
             for number, work in enumerate(museum.works.ids[:5]):
                 held.record(token, Event(str(number), work))
-        following = median_seconds(lambda _: current(database, snapshot), range(3))  # noqa: B023
+        following = median_seconds(lambda _: current(database, snapshot), range(3))
         snapshot = current(database, snapshot)
         if visitors > 1:
             rows.append(
@@ -62,7 +64,7 @@ def measure(size: str) -> list[Row]:
     )
     held.score(method="popularity")
     for method in ("unified-graph", "learned-walk"):
-        ours, theirs = seconds(lambda: held.score(method=method)), each * len(museum.visitors)  # noqa: B023
+        ours, theirs = seconds(lambda: held.score(method=method)), each * len(museum.visitors)
         rows.append(
             row(
                 f"`score`, {method}",

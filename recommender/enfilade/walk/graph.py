@@ -6,9 +6,10 @@ they are kept as a block of their own, which the solvers fold away.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import block_array, csr_array, diags_array
+from scipy.sparse import block_array, csc_array, csr_array, diags_array
 
 from enfilade.museum import Museum
 
@@ -65,13 +66,19 @@ class Graph:
     def __len__(self) -> int:
         return len(self.node_share)
 
+    @cached_property
+    def _reversed(self) -> tuple[csc_array, csc_array]:
+        return self.edges.T, self.views.T
+
     def along_edges(self, mass: np.ndarray) -> np.ndarray:
         """Where mass is one step later, by the catalogue's edges. Each column is a walk."""
-        return self.edges.T @ (self.node_share[:, None] * mass)
+        return self._reversed[0] @ (self.node_share[:, None] * mass)
 
     def through_visitors(self, mass: np.ndarray) -> np.ndarray:
         """Where mass is two steps later, by way of a visitor."""
-        return self.views.T @ (self.visitor_share[:, None] * (self.views @ (self.node_share[:, None] * mass)))
+        return self._reversed[1] @ (
+            self.visitor_share[:, None] * (self.views @ (self.node_share[:, None] * mass))
+        )
 
     def damped(self, dtype: type) -> tuple[csr_array, csr_array, csr_array]:
         """Probabilities times the damping: among the catalogue's nodes, from them to visitors, and back."""
