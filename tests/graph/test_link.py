@@ -149,5 +149,7 @@ def test_thresholds_are_kept_and_bad_ones_refused(database):
     ):
         with pytest.raises(EnfiladeError, match=next(iter(bad))):
             link(database, **bad)
-    assert settings(database)["similar_to"] == 0.3
+    assert (
+        settings(database, notice_fr="Bonjour").items() >= {"similar_to": 0.3, "notice_fr": "Bonjour"}.items()
+    )
     assert settings(database, similar_to=None)["similar_to"] == 0.2

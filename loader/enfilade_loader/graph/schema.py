@@ -26,7 +26,10 @@ DEFAULTS: dict[str, Any] = {
     "default_method": None,
     "retention_days": None,
     "notice": None,
+    "public_url": None,
 }
+#: The notice in another language, such as `notice_fr`.
+TRANSLATED = re.compile(r"notice_[a-z]{2,3}")
 LINK_SETTINGS = ("language", "similar_to", "similar_to_most", "similar_theme", "nearby", "nearby_most")
 
 #: The museum's node keeps each mapping under this prefix, so that backups and exports hold it.
@@ -48,10 +51,10 @@ def checked(changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _checked(name: str, value: Any) -> Any:
-    if name not in DEFAULTS:
+    if name not in DEFAULTS and not TRANSLATED.fullmatch(name):
         raise UnknownId("setting", name, DEFAULTS)
     if value is None or value == "":
-        return DEFAULTS[name]
+        return DEFAULTS.get(name)
     if name == "language":
         from enfilade_loader.text import language_name
 
@@ -91,7 +94,9 @@ def settings(database: Database, **changes: Any) -> dict[str, Any]:
         prepare(database)
         database.write("schema/configure", changes=changes)
     stored = _stored(database)
-    return {name: stored.get(name, default) for name, default in DEFAULTS.items()}
+    return DEFAULTS | {
+        name: stored[name] for name in sorted(stored) if name in DEFAULTS or TRANSLATED.fullmatch(name)
+    }
 
 
 def stored_mapping(database: Database, name: str) -> str | None:

@@ -166,7 +166,7 @@ def settings(name: str | None, value: str | None, style: str) -> None:
     key = name and name.replace("-", "_")
     found = open_guide().settings(**({key: value} if key and value is not None else {}))
     if key:
-        if key not in found:
+        if key not in found and value is None:
             raise UnknownId("setting", key, found)
-        found = {key: found[key]}
+        found = {key: found.get(key)}
     show(style, [{"setting": setting, "value": chosen} for setting, chosen in found.items()], found)
