@@ -1,5 +1,6 @@
 """The use cases. The command line, the HTTP API and Python programs all call `Guide`."""
 
+from enfilade.guide.catalogue import Catalogue
 from enfilade.guide.curating import Curating
 from enfilade.guide.erasing import Erasing
 from enfilade.guide.evaluating import Evaluating
@@ -12,6 +13,15 @@ from enfilade.guide.visiting import Visiting
 
 
 class Guide(
-    Reporting, Curating, Experimenting, Visiting, Serving, Interviewing, Erasing, Evaluating, Loading
+    Reporting,
+    Curating,
+    Experimenting,
+    Visiting,
+    Serving,
+    Catalogue,
+    Interviewing,
+    Erasing,
+    Evaluating,
+    Loading,
 ):
     """One museum. Open it with `Guide.open(home)`; it is safe to share between threads."""
