@@ -32,5 +32,5 @@ def fit(museum: Museum, mode: Mode, without: Collection[str] = ()) -> Scorer:
 
     lessons = examples(museum, log, ordered, signals_from)
     signals = signals_from(log)
-    prior = np.array([signal.prior for signal in signals.names()], np.float32)
-    return LearnedWalk(museum, signals, learn(prior, *lessons))
+    prior = np.array([weight for _, weight in signals.priors()], np.float32)
+    return LearnedWalk(museum, signals, learn(prior, lessons))

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-HIDDEN, STEPS, BATCH, RATE = 16, 600, 96, 0.02
+#: Blends that are fitted apart and averaged, and the hidden units of each.
+MEMBERS, HIDDEN = 3, 12
+PASSES, MOST_STEPS, BATCH, RATE = 6, 300, 96, 0.015
 #: How firmly the direct weights keep to the prior, and the hidden layer to zero, against the summed loss.
-PRIOR_PULL, HIDDEN_PULL = 10.0, 10.0
+PRIOR_PULL, HIDDEN_PULL = 50.0, 20.0
 
 
 class Blend(NamedTuple):
@@ -26,46 +28,65 @@ class Blend(NamedTuple):
         return self.direct @ signals + self.outer @ self.hidden(signals)
 
 
+class Examples(NamedTuple):
+    signals: np.ndarray  # examples by signals by candidates
+    barred: np.ndarray  # examples by candidates: zero, or minus infinity for a work already seen
+    chosen: np.ndarray  # the candidate that the visitor chose
+
+
 def softmax(logits: np.ndarray) -> np.ndarray:
     chances = np.exp(logits - logits.max(axis=1, keepdims=True))
     return chances / chances.sum(axis=1, keepdims=True)
 
 
-def learn(prior: np.ndarray, signals: np.ndarray, allowed: np.ndarray, chosen: np.ndarray) -> Blend:
-    """Fit by Adam. `signals` is examples by signals by candidates, of which `chosen` was the visitor's choice."""
-    random, count = np.random.default_rng(0), len(chosen)
-    shapes = (prior.shape, (HIDDEN, len(prior)), (HIDDEN, 1), (HIDDEN,))
-    ends = np.cumsum([np.prod(shape) for shape in shapes])
+def learn(prior: np.ndarray, examples: Examples | None) -> Blend:
+    """The blend that best predicts the examples' choices. Their signals are standardised in place."""
+    if examples is None:
+        return Blend(prior, *(np.zeros(shape, np.float32) for shape in ((0, len(prior)), (0, 1), 0)))
+    signals = examples.signals
+    some = signals[:: 1 + len(signals) // 500]
+    middle, spread = some.mean(axis=(0, 2))[:, None], some.std(axis=(0, 2)) + 0.1
+    signals -= middle
+    signals /= spread[:, None]
+    members = [_descend(prior * spread, examples, np.random.default_rng(seed)) for seed in range(MEMBERS)]
+    direct = np.mean([member.direct for member in members], axis=0)
+    inner, bias, outer = (np.concatenate(part) for part in list(zip(*members, strict=True))[1:])
+    return Blend(direct / spread, inner / spread, bias - inner / spread @ middle, outer / MEMBERS)
 
-    def unpacked(flat: np.ndarray) -> Blend:
-        return Blend(
-            *(part.reshape(shape) for part, shape in zip(np.split(flat, ends), shapes, strict=False))
-        )
 
-    weights, centre, pull, gradient, mean, square = np.zeros((6, ends[-1]), np.float32)
-    blend, slope = unpacked(weights), unpacked(gradient)
-    weights[: len(prior)] = centre[: len(prior)] = prior
-    if not count:
-        return blend
-    blend.inner[:] = random.normal(0, 0.15, blend.inner.shape)
-    blend.outer[:] = random.normal(0, 0.1, HIDDEN)
-    pull[:], pull[: len(prior)] = HIDDEN_PULL / count, PRIOR_PULL / count
-    barred = np.where(allowed, np.float32(0), -np.inf)
-    for step in range(1, STEPS + 1):
-        picked = random.integers(count, size=min(BATCH, count))
-        seen = signals[picked]
-        hidden = blend.hidden(seen)
-        error = softmax(blend.direct @ seen + blend.outer @ hidden + barred[picked])
-        error[np.arange(len(picked)), chosen[picked]] -= 1
-        error = error[:, None] / len(picked)
-        back = (hidden > 0) * error
-        slope.direct[:] = (seen @ error.mT).sum(axis=0)[:, 0]
-        slope.outer[:] = (hidden @ error.mT).sum(axis=0)[:, 0]
-        slope.inner[:] = (back @ seen.mT).sum(axis=0) * blend.outer[:, None]
-        slope.bias[:, 0] = back.sum(axis=0).sum(axis=1) * blend.outer
-        gradient += pull * (weights - centre)
-        mean += 0.1 * (gradient - mean)
-        square += 0.01 * (gradient**2 - square)
-        rate = RATE * (1 - (step - 1) / STEPS) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+def gradient(blend: Blend, examples: Examples) -> Blend:
+    """Of the mean log loss."""
+    signals, barred, chosen = examples
+    hidden = blend.hidden(signals)
+    error = softmax(blend.direct @ signals + blend.outer @ hidden + barred)
+    error[np.arange(len(chosen)), chosen] -= 1
+    error = error[..., None] / len(chosen)
+    back = (hidden > 0) * error.mT
+    return Blend(
+        (signals @ error).sum(axis=0)[:, 0],
+        (back @ signals.mT).sum(axis=0) * blend.outer[:, None],
+        (back.sum(axis=0).sum(axis=1) * blend.outer)[:, None],
+        (hidden @ error).sum(axis=0)[:, 0],
+    )
+
+
+def _descend(prior: np.ndarray, examples: Examples, random: np.random.Generator) -> Blend:
+    """Adam, at a rate that falls to zero."""
+    count, size = len(examples.chosen), len(prior)
+    ends = np.cumsum([size, HIDDEN * size, HIDDEN, HIDDEN])
+    weights, centre, pull, mean, square = np.zeros((5, ends[-1]), np.float32)
+    direct, inner, bias, outer = np.split(weights, ends[:-1])
+    blend = Blend(direct, inner.reshape(HIDDEN, size), bias[:, None], outer)
+    weights[:] = random.normal(0, 0.1, len(weights))
+    direct[:] = centre[:size] = prior
+    pull[:], pull[:size] = HIDDEN_PULL / count, PRIOR_PULL / count
+    steps = min(MOST_STEPS, 60 + PASSES * count // BATCH)
+    for step in range(1, steps + 1):
+        picked = random.choice(count, min(BATCH, count), replace=False)
+        slope = gradient(blend, Examples(*(part[picked] for part in examples)))
+        whole = np.concatenate(slope, axis=None) + pull * (weights - centre)
+        mean += 0.1 * (whole - mean)
+        square += 0.01 * (whole**2 - square)
+        rate = RATE * (1 - (step - 1) / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         weights -= rate * mean / (np.sqrt(square) + 1e-6)
     return blend

@@ -1,6 +1,6 @@
 """What the catalogue says about each stop, before anyone has visited.
 
-A stop is a work, or after the works `nowhere`, which pads short visits, or after that a position.
+Stops are numbered as the ruler's places are: works, then positions, then `nowhere`, which pads short visits.
 """
 
 from collections.abc import Collection
@@ -9,14 +9,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from enfilade.methods.learned_walk.links import shares, strongest
+from enfilade.methods.metres import ruler
 from enfilade.museum import Museum
-from enfilade_loader.distances import FLOOR_CHANGE, codes, coordinates, numbers
+from enfilade_loader.distances import codes
 
 #: Columns that Enfilade reads for another purpose.
 RESERVED = {"id", "title", "text", "x", "y", "seconds", "on_view", "from", "until", "label", "image", "audio"}
 #: Columns that count however few works share a value. Any other must group a fifth of the works.
 MAKERS = ("artist", "creator", "creators", "maker", "author")
-MOST_PROPERTIES, MOST_THEMES = 6, 256
+MOST_PROPERTIES, MOST_THEMES = 8, 256
 #: Works that each work leads to in each of its groups.
 MATES = 16
 #: The similarity of texts from which two works are near-copies.
@@ -25,60 +26,63 @@ COPY = 0.8
 
 class Catalogue:
     def __init__(self, museum: Museum, without: Collection[str]) -> None:
-        works, positions = len(museum.works), len(museum.positions)
-        self.nowhere, self.stops = works, works + 1 + positions
-        self.position = np.r_[museum.position_of, -1, :positions]
-        self.text = museum.similar_to * ("text" not in without)
+        self.works = len(museum.works)
+        self.nowhere = self.works + len(museum.positions)
+        self.stops, self.position = self.nowhere + 1, ruler(museum).position
+        self.text = csr_array(museum.similar_to * ("text" not in without))
+        self._group(museum, without)
+        self._theme(museum, 0 if "themes" in without else MOST_THEMES)
+        self._measure(museum, "distance" not in without)
 
-        groups = {name: codes(museum.positions.rows, name) for name in ("room", "floor")}
-        groups["room"] = np.where(
-            groups["room"] < 0, -1, groups["room"] * (positions + 1) + groups["floor"] + 1
-        )
-        groups = {name: np.r_[column, -1][self.position] for name, column in groups.items()}
-        groups = {} if "place" in without else {"position": self.position, "room": groups["room"]}
-        own = {"exhibit": museum.exhibit_of} | {
-            f"property:{name}": codes(museum.works.rows, name) for name in categorical(museum)
-        }
-        if "properties" not in without:
-            groups |= {name: np.r_[column, np.full(1 + positions, -1)] for name, column in own.items()}
-        groups = {name: column for name, column in groups.items() if _shared(column) > 0}
+    def _group(self, museum: Museum, without: Collection[str]) -> None:
+        """`group` is stops by groupings: position, room, and then those that tell some works apart."""
+        rooms = [
+            {"room": (row.get("building"), row.get("floor"), row["room"])} if "room" in row else {}
+            for row in museum.positions.rows
+        ]
+        place = np.full(self.stops, -1) if "place" in without else self.position
+        groups = {"position": place, "room": np.r_[codes(rooms, "room"), -1][place]}
+        own = {f"property:{name}": codes(museum.works.rows, name) for name in categorical(museum)}
+        for name, column in {"exhibit": museum.exhibit_of, **own}.items():
+            if "properties" not in without and _shared(column) and not _repeats(column, place[: self.works]):
+                groups[name] = np.r_[column, np.full(self.stops - self.works, -1)]
         self.groups = list(groups)
         # A stop with no value is in a group of its own.
         alone = -1 - np.arange(self.stops)
         columns = [np.unique(np.where(c < 0, alone, c), return_inverse=True)[1] for c in groups.values()]
-        self.group = np.array(columns, np.int32).reshape(-1, self.stops).T.copy()
+        self.group = np.column_stack(columns).astype(np.int32)
 
+    def group_totals(self, values: np.ndarray) -> np.ndarray:
+        """Stops by groupings: the sum of the works' values over each stop's group."""
+        return np.column_stack(
+            [np.bincount(column[: self.works], values, self.stops)[column] for column in self.group.T]
+        )
+
+    def _theme(self, museum: Museum, most: int) -> None:
         themes = museum.has_theme.astype(bool).astype(np.float32)
-        self.theme_ids = np.argsort(-themes.sum(axis=0), kind="stable")[
-            : MOST_THEMES * ("themes" not in without)
-        ]
+        self.theme_ids = np.argsort(-themes.sum(axis=0), kind="stable")[:most]
         self.themes = np.zeros((self.stops, len(self.theme_ids)), np.float32)
-        self.themes[:works] = np.sqrt(shares(themes[:, self.theme_ids]).toarray())
+        self.themes[: self.works] = shares(themes[:, self.theme_ids]).sqrt().toarray()
         related = csr_array(museum.has_theme @ museum.similar_theme.T).minimum(1)
         self.on_theme = csr_array(themes.maximum(0.3 * related).T, dtype=np.float32)
-        self._measure(museum, "distance" not in without)
 
     def _measure(self, museum: Museum, wanted: bool) -> None:
         """Distances are in paces: the usual way from a position to the nearest other, whatever the scale."""
-        places = museum.positions.rows
-        metres = np.full((len(places) + 1,) * 2, np.inf, np.float32)
-        if wanted and places:
-            metres[:-1, :-1] = museum.metres
-        nearest = metres.min(axis=1, where=metres > 0, initial=np.inf)
+        measure = ruler(museum)
+        nearest = measure.between.min(axis=1, where=measure.between > 0, initial=np.inf)
         pace = np.median(nearest[nearest < np.inf]) if (nearest < np.inf).any() else 1
-        known = metres < np.inf
-        self.paces = np.where(known, metres, 2 * metres.max(where=known, initial=pace)) / np.float32(pace)
-
-        spots = np.column_stack([coordinates(places), FLOOR_CHANGE * codes(places, "floor")])
-        spots = np.vstack([spots, [np.nan] * 3])[self.position]
-        own = np.column_stack([numbers(museum.works.rows, axis) for axis in "xy"])
-        np.copyto(spots[: self.nowhere, :2], own, where=np.isfinite(own))
-        self.spots = (spots / pace if wanted else spots * np.nan).astype(np.float32)
+        self.paces = (measure.between / pace + (0 if wanted else np.inf)).astype(np.float32)
+        self.detour = (measure.detour / pace).astype(np.float32)
+        self.points = (measure.points / pace + (0 if wanted else np.nan)).astype(np.complex64)
+        placed = np.isfinite(self.points[: self.works])
+        points = np.where(placed, self.points[: self.works], 0)
+        x, y, count = (self.group_totals(part)[:, 1] for part in (points.real, points.imag, placed))
+        # The direction of each stop from the middle of its room.
+        self.bearing = direction(self.points - (x + 1j * y) / np.maximum(count, 1)).astype(np.complex64)
 
     def kin(self) -> csr_array:
         """From each work to some that share a group or a theme with it, and to those with a similar text."""
-        works = self.nowhere
-        memberships = [(np.arange(works), column[:works]) for column in self.group.T]
+        memberships = [(np.arange(self.works), column[: self.works]) for column in self.group.T]
         total = csr_array(self.text / 4, dtype=np.float32)
         for members, groups in [*memberships, self.themes.nonzero()]:
             order = np.argsort(groups, kind="stable")
@@ -88,7 +92,13 @@ class Catalogue:
             turn = (step // 2 + 1) * (1 - step % 2 * 2)
             mates = members[first[entry] + (entry - first[entry] + turn) % size[entry]]
             total += csr_array((1 / (size[entry] + 4), (members[entry], mates)), shape=total.shape)
-        return strongest(total, 4 * MATES, self.stops).matrix(works)
+        return strongest(total, 4 * MATES, self.stops).matrix(self.works)
+
+
+def direction(offsets: np.ndarray) -> np.ndarray:
+    """Points of the plane brought to length one, and to zero where they are unknown."""
+    offsets = np.where(np.isnan(offsets), 0, offsets)
+    return offsets / (abs(offsets) + 0.01)
 
 
 def families(museum: Museum) -> np.ndarray:
@@ -96,11 +106,9 @@ def families(museum: Museum) -> np.ndarray:
     from scipy.sparse.csgraph import connected_components
 
     works = len(museum.works)
-    _, first, title = np.unique(codes(museum.works.rows, "title"), return_index=True, return_inverse=True)
+    _, first, title = np.unique(museum.works.names, return_index=True, return_inverse=True)
     namesakes = csr_array((np.ones(works, bool), (np.arange(works), first[title])), shape=(works, works))
-    # A similarity of exactly one is a curator's link, which says nothing of the texts.
-    alike = (museum.similar_to > COPY) > (museum.similar_to >= 1)
-    return connected_components(namesakes + alike, directed=False)[1]
+    return connected_components(namesakes + (museum.similar_to > COPY), directed=False)[1]
 
 
 def categorical(museum: Museum) -> list[str]:
@@ -112,11 +120,16 @@ def categorical(museum: Museum) -> list[str]:
         for name in sorted(names - RESERVED)
         if not name.startswith(("_", "title_", "text_", "audio_"))
     }
-    useful = [name for name, share in found.items() if share >= (0.001 if name.lower() in MAKERS else 0.2)]
+    useful = [name for name, share in found.items() if share > (0 if name.lower() in MAKERS else 0.2)]
     return sorted(useful, key=lambda name: (name.lower() not in MAKERS, -found[name]))[:MOST_PROPERTIES]
 
 
 def _shared(column: np.ndarray) -> float:
-    """The share of stops that have their value in common with another, but not with all."""
+    """The share of works that have their value in common with another, but not with all."""
     sizes = np.bincount(column[column >= 0])
     return sizes[(sizes > 1) & (sizes < len(column))].sum() / max(len(column), 1)
+
+
+def _repeats(column: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two columns part the works in the same way."""
+    return len(set(zip(column.tolist(), other.tolist(), strict=True))) == len(set(column)) == len(set(other))

@@ -7,18 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from enfilade.methods.learned_walk.batch import opinions
 from enfilade.methods.learned_walk.catalogue import Catalogue
 from enfilade.methods.learned_walk.links import Links, shares, strongest
 from enfilade.museum import UNRATED, Museum, moment
 
-#: How much a view says that the work was liked, at each rating from 1 to 5.
-LIKING = np.array([0, 0, 0.5, 0.85, 1], np.float32)
 #: What a like still counts for after the work has moved.
 FADED = 0.2
 #: Links kept for each work, of each kind.
 LINKS = 32
-#: The most viewed works, among which co-visits are also solved as a regression.
-HEAD = 2000
+#: The most viewed works, among which co-visits are also solved as a regression, and its penalty.
+HEAD, RIDGE = 2000, 200
 #: Passages through each work that are kept, and the stops on either side of it in each.
 TRAILS, REACH = 48, 8
 #: Pairs of works counted at once.
@@ -35,10 +34,6 @@ class Log(NamedTuple):
 
     def only(self, keep: np.ndarray) -> "Log":
         return Log(*(column[keep] for column in self))
-
-
-def liking(ratings: np.ndarray) -> np.ndarray:
-    return np.interp(ratings, (1, 2, 3, 4, 5), LIKING).astype(np.float32)
 
 
 def read_log(museum: Museum, ordered: bool) -> Log:
@@ -58,31 +53,29 @@ class Habits:
     def __init__(
         self, catalogue: Catalogue, kin: csr_array, log: Log, ordered: bool, without: Collection[str]
     ) -> None:
-        works, stops = catalogue.nowhere, catalogue.stops
-        weight = np.ones(len(log.work), np.float32) if ordered else liking(log.rating)
+        works, stops = catalogue.works, catalogue.stops
+        weight = np.ones(len(log.work), np.float32) if ordered else opinions(log.rating)[0]
         counts = np.bincount(log.work, weight * ("popularity" not in without), stops) + 1
         self.popularity = (counts / counts[:works].sum()).astype(np.float32)
         self.known = np.bincount(log.work[log.current], minlength=stops).astype(np.float32)
-        self.group_share = np.ones(catalogue.group.shape, np.float32)
-        for number, column in enumerate(catalogue.group.T):
-            self.group_share[:, number] = np.bincount(column, self.popularity)[column]
-        self.theme_share = catalogue.themes @ (self.popularity @ catalogue.themes)
+        # What is left to go on when nothing leads to a work.
+        self.fallback = np.float32(0.3) * self.popularity
 
         weight *= np.where(log.current, np.float32(1), np.float32(0 if ordered else FADED))
         used = (weight > 0) & ("co-visits" not in without)
         shape = (log.visitor.max(initial=0) + 1, works)
         visits = csr_array((weight[used], (log.visitor[used], log.work[used])), shape=shape)
-        self.head, self.regression = _regression(visits, stops)
-        self.slot = np.full(stops, len(self.head))
-        self.slot[self.head] = np.arange(len(self.head))
-
         links = {"text": strongest(catalogue.text, LINKS, stops), "co-visits": _co_visits(visits, stops)}
-        leads = kin / 4 + links["co-visits"].matrix(works)
+        leads = links["co-visits"].matrix(works)
         if ordered:
+            leads += kin / 4
             after = self._follow(log.only(log.current & ("order" not in without)), works, stops)
             for name, steps in (("after", after), ("before", after.T)):
                 links[name] = strongest(shares(steps, 1), LINKS, stops)
                 leads += 2 * links[name].matrix(works)
+        else:
+            leads = 0.3 * (leads + kin * (works * self.popularity[:works]))
+            self.slot, self.regression = _regression(visits, stops)
         self.kinds = list(links)
         self.links = Links(*(np.stack(arrays, axis=1) for arrays in zip(*links.values(), strict=True)))
         self.leads = strongest(leads, 2 * LINKS, stops)
@@ -91,7 +84,7 @@ class Habits:
         """Lay the visits end to end with gaps between, note passages through each work, and count steps."""
         starts = np.diff(log.visitor, prepend=-1) != 0
         places = (np.arange(len(starts)) + REACH * (1 + np.cumsum(starts))).astype(np.int32)
-        self.trail = np.full(places.max(initial=2 * REACH) + REACH + 1, works, np.int32)
+        self.trail = np.full(places.max(initial=2 * REACH) + REACH + 1, stops - 1, np.int32)
         self.trail[places] = log.work
         # The gap before a visit is a passage through nowhere, which is where a visitor with no views stands.
         places = np.r_[places, places[starts] - 1]
@@ -126,7 +119,7 @@ def _co_visits(visits: csr_array, stops: int) -> Links:
 
 
 def _regression(visits: csr_array, stops: int) -> tuple[np.ndarray, np.ndarray]:
-    """EASE (Steck, 2019) among the most viewed works, with a last row and column of zeros for all others."""
+    """EASE (Steck, 2019) among the most viewed works, and each stop's row in it. All others share a row of zeros."""
     from scipy.linalg import inv
 
     counts = visits.sum(axis=0)
@@ -134,8 +127,10 @@ def _regression(visits: csr_array, stops: int) -> tuple[np.ndarray, np.ndarray]:
     weights = np.zeros((len(head) + 1,) * 2, np.float32)
     if len(head):
         gram = (visits[:, head].T @ visits[:, head]).toarray()
-        gram[np.diag_indices_from(gram)] += 200
+        gram[np.diag_indices_from(gram)] += RIDGE
         inverse = inv(gram, assume_a="pos")
         weights[:-1, :-1] = inverse / -inverse.diagonal()
         np.fill_diagonal(weights, 0)
-    return head, weights
+    slot = np.full(stops, len(head))
+    slot[head] = np.arange(len(head))
+    return slot, weights

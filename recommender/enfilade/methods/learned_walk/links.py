@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 
 class Links(NamedTuple):
-    """Rows are stops. A row with fewer links is filled with links of no strength."""
+    """Rows are stops. A row with fewer links is filled with links of no strength, to just past the works."""
 
     ends: np.ndarray
     strengths: np.ndarray

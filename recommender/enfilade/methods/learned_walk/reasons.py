@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from enfilade.methods.learned_walk.batch import Batch
 from enfilade.methods.learned_walk.blend import Blend
 from enfilade.methods.learned_walk.catalogue import MAKERS
-from enfilade.methods.learned_walk.signals import Batch, Signals
+from enfilade.methods.learned_walk.signals import Signals
 from enfilade.museum import Museum
 from enfilade.query import Reason
 
@@ -41,7 +42,7 @@ NOTHING = "On view now"
 class Reasons:
     def __init__(self, museum: Museum, signals: Signals, blend: Blend) -> None:
         self.museum, self.signals, self.blend = museum, signals, blend
-        named = [CAUSES.get(signal.kind, signal.kind) for signal in signals.names()]
+        named = [CAUSES.get(kind, kind) for kind, _ in signals.priors()]
         learned = [cause for cause in dict.fromkeys(named) if cause.partition(":")[0] in SENTENCES]
         self.causes = [*learned, "chosen-theme", "at"]
         self.others = np.array([[name != cause for name in named] for cause in learned], np.float32)
@@ -57,7 +58,7 @@ class Reasons:
         causes = np.argsort(-gains, axis=1, kind="stable")[:, :MOST]
         gains = np.take_along_axis(gains, causes, axis=1)
         # A reason's source is the stop that does most for its cause, or else the last.
-        support = (self.paths @ pairs) * batch.lenses.sum(axis=1)[..., None, None]
+        support = (self.paths @ pairs) * self.signals.lenses(batch).sum(axis=1)[..., None, None]
         ages = np.take_along_axis(support.argmax(axis=1), causes, axis=1)
         sources = batch.stops[batch.rows[:, None], ages]
         columns = [array.mT.tolist() for array in (causes, sources, gains.astype(float).round(4))]
@@ -87,7 +88,7 @@ class Reasons:
             return Reason(
                 kind, sentence.format(value=museum.themes.names[theme]), gain, museum.themes.ids[theme]
             )
-        if at is not None and (kind == "at" or stop > catalogue.nowhere):
+        if at is not None and (kind == "at" or catalogue.works <= stop < catalogue.nowhere):
             return Reason("at", SENTENCES["at"], gain, museum.positions.ids[at])
         if stop == catalogue.nowhere:
             return Reason("start", START, gain)

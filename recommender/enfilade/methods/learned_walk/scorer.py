@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from enfilade.methods.learned_walk.batch import Batch, alike_in_length
 from enfilade.methods.learned_walk.blend import Blend, softmax
 from enfilade.methods.learned_walk.catalogue import families
 from enfilade.methods.learned_walk.reasons import Reasons
-from enfilade.methods.learned_walk.signals import Batch, Signals, alike_in_length, shortlist
+from enfilade.methods.learned_walk.signals import SPATIAL, Signals
 from enfilade.methods.scorer import Scorer
-from enfilade.museum import UNRATED, Museum
+from enfilade.museum import Museum
 from enfilade.query import Query, Reason
 
 #: No visit shows what these should weigh, so they are fixed: a chosen theme, nearness, and likeness to a dislike.
-THEME, NEARNESS, DISLIKE = 3.0, 1.5, 2.0
+THEME, NEARNESS, DISLIKE = 3.5, 1.5, 0.4
 #: What is left of a work's score for each near-copy above it in a list.
 ECHO = 0.4
 
@@ -24,11 +25,13 @@ class LearnedWalk(Scorer):
     def __init__(self, museum: Museum, signals: Signals, blend: Blend) -> None:
         self.museum, self.signals, self.blend = museum, signals, blend
         self.explainer, self.family = Reasons(museum, signals, blend), families(museum)
+        alike = [kind not in (*SPATIAL, "regression") for kind in signals.kinds]
+        self.aversion = DISLIKE * np.array(alike, np.float32)
 
     def scores(self, queries: Sequence[Query]) -> np.ndarray:
         catalogue = self.signals.catalogue
-        scores = np.empty((len(queries), catalogue.nowhere), np.float32)
-        for numbers in alike_in_length(queries, catalogue.stops) if catalogue.nowhere else ():
+        scores = np.empty((len(queries), catalogue.works), np.float32)
+        for numbers in alike_in_length(queries, catalogue.stops) if catalogue.works else ():
             scores[numbers] = self._scores(
                 Batch(catalogue, [queries[n] for n in numbers], self.signals.ordered)
             )
@@ -44,25 +47,27 @@ class LearnedWalk(Scorer):
             if query.themes or query.at is not None:
                 wishes[number] = sum(self.wishes(query))
                 rough[number] *= np.exp(wishes[number])
-        works = shortlist(rough)
+        works = self.signals.shortlist(rough)
         measured, pairs = self.signals.measure(batch, works)
         logits = self.blend(measured)
         for number, wish in wishes.items():
             logits[number] += wish[works[number]]
-        dislike = np.maximum(UNRATED - batch.ratings, 0) * (batch.stops < self.signals.catalogue.nowhere)
-        if dislike.any():
-            logits -= DISLIKE * np.log1p((dislike[:, None] @ pairs[:, :, :-1].sum(axis=2))[:, 0])
+        if batch.dislike.any():
+            likeness = (batch.dislike[:, None] @ pairs.reshape(*pairs.shape[:2], -1)).reshape(
+                pairs[:, 0].shape
+            )
+            logits -= self.aversion @ np.log1p(abs(likeness) * self.signals.rarity.take(works, axis=0).mT)
         listed = rough[batch.rows, works]
         logits[listed == 0] = -1e4
         chances = np.maximum(softmax(logits), 1e-20)
-        rough *= 0.99 * chances.min(axis=1, keepdims=True) / (listed.min(axis=1, keepdims=True) + 1e-20)
+        rough *= chances.min(axis=1, keepdims=True) / (listed.min(axis=1, keepdims=True) + 1e-20)
         rough[batch.rows, works] = chances
         return rough
 
     def wishes(self, query: Query) -> tuple[np.ndarray, np.ndarray]:
         """What every work gains from the themes that the visitor chose, and from where they stand."""
         catalogue = self.signals.catalogue
-        themed, near = np.zeros((2, catalogue.nowhere), np.float32)
+        themed, near = np.zeros((2, catalogue.works), np.float32)
         for theme in query.themes:
             part = slice(*catalogue.on_theme.indptr[theme : theme + 2])
             np.maximum.at(themed, catalogue.on_theme.indices[part], THEME * catalogue.on_theme.data[part])

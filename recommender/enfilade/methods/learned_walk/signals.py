@@ -1,223 +1,175 @@
 """From a batch of queries to a shortlist of works for each, and the signals that speak for each of those."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 import numpy as np
 
-from enfilade.methods.learned_walk.catalogue import Catalogue
-from enfilade.methods.learned_walk.habits import REACH, Habits, liking
-from enfilade.museum import UNRATED
-from enfilade.query import Query
+from enfilade.methods.learned_walk import movement
+from enfilade.methods.learned_walk.batch import AGES, Batch
+from enfilade.methods.learned_walk.catalogue import MAKERS, Catalogue
+from enfilade.methods.learned_walk.habits import Habits
 
-SHORTLIST = 48
-#: The latest stops that are compared with each candidate, where order matters and where it does not.
-MEMORY = {True: 32, False: 256}
-AGES = np.arange(MEMORY[False], dtype=np.float32)
-#: Ways to weigh the stops of a visit, latest first.
-LENSES = {"last": AGES == 0, "previous": AGES == 1, "recent": 0.3 * 0.75**AGES, "visit": AGES * 0 + 0.1}
-ORDERED_LENSES = np.array(list(LENSES.values()), np.float32)
-OFFSETS = np.arange(1, REACH + 1) * np.array([1, -1])[:, None, None]
-FADING = 0.6 ** AGES[:REACH]
-
-
-class Signal(NamedTuple):
-    kind: str
-    lens: str = ""
-    prior: float = 0.0
-
-
-class Batch:
-    """Queries as arrays, with each visit's latest stop first."""
-
-    def __init__(self, catalogue: Catalogue, queries: Sequence[Query], ordered: bool) -> None:
-        self.queries, nowhere = queries, catalogue.nowhere
-        width = max(3, *(len(query.works) + (query.at is not None) for query in queries))
-        stops, ratings = [], []
-        for query in queries:
-            works, given = query.works[::-1], query.ratings[::-1]
-            if ordered and query.at is not None and not (works and catalogue.position[works[0]] == query.at):
-                works, given = [nowhere + 1 + query.at, *works], [UNRATED, *given]
-            stops.append(works + [nowhere] * (width - len(works)))
-            ratings.append(given + [2.0] * (width - len(works)))
-        self.rows = np.arange(len(queries))[:, None]
-        self.seen = np.array(stops)
-        self.stops = self.seen[:, : MEMORY[ordered]]
-        self.ratings = np.array(ratings)[:, : MEMORY[ordered]]
-        self.liking = liking(self.ratings)
-        self.total = self.liking.sum(axis=1, keepdims=True)
-        self.weights = self.liking / (self.total + 0.5)
-        if ordered:
-            self.lenses = ORDERED_LENSES[None, :, : self.stops.shape[1]]
-        else:
-            self.lenses = self.weights[:, None]
+SHORTLIST = {True: 40, False: 64}
+#: Where order matters, four ways to weigh a visit's stops: the last, the one before, the recent, and all.
+LENSES = np.array([AGES == 0, AGES == 1, 0.3 * 0.75**AGES, AGES * 0 + 0.1], np.float32)
+#: The weight of each kind of path before anything is learned. Any other property weighs `OTHER`.
+PRIORS = {
+    "text": 0.7,
+    "after": 0.5,
+    "before": 0.2,
+    "regression": 0.5,
+    "theme": 0.4,
+    "position": 0.2,
+    "room": 0.2,
+}
+MAKER, OTHER = 0.5, 0.2
+SPATIAL = ("after", "before", "position", "room")
 
 
 class Signals:
     def __init__(self, catalogue: Catalogue, habits: Habits, ordered: bool) -> None:
         self.catalogue, self.habits, self.ordered = catalogue, habits, ordered
-        self.kinds = [*habits.kinds, *catalogue.groups, "theme", "regression"]
-        works = catalogue.nowhere
-        self.scale = np.ones((catalogue.stops, len(self.kinds)), np.float32)
-        self.scale[:, : len(habits.kinds)] = 30
-        self.scale[:, 0] = 10
-        if ordered:
-            self.scale[:, len(habits.kinds) :] = 3
-            self.scale[:, -1] = 30
-        else:
-            self.scale[:, 1] = 1 / habits.popularity**0.5 / works**-0.5
-            self.scale[:, len(habits.kinds) : -2] = 0.5 / (habits.group_share + 0.003)
-            self.scale[:, -2] = 0.5 / (habits.theme_share + 0.003)
-            self.scale[:, -1] = 1 / habits.popularity
-        fame = np.log(habits.popularity)
-        self.own = np.column_stack([fame - habits.popularity[:works] @ fame[:works], 1 / (1 + habits.known)])
-
-    def names(self) -> list[Signal]:
-        priors = {"text": 0.5, "co-visits": 0.3, "after": 0.6, "before": 0.2, "regression": 0.5}
-        strength = (
-            {"last": 1.0, "previous": 0.1, "recent": 0.5, "visit": 0.3} if self.ordered else {"visit": 1.0}
+        self.kinds = [*habits.kinds, *catalogue.groups, "theme", *["regression"] * (not ordered)]
+        self.grouped = slice(len(habits.kinds), len(habits.kinds) + len(catalogue.groups))
+        works, popularity = catalogue.works, habits.popularity[:, None]
+        usual = np.column_stack(
+            [
+                np.full(catalogue.stops, 0.1),
+                np.sqrt(popularity / works),
+                *[np.ones(catalogue.stops)] * (len(habits.kinds) - 2),
+                2 * catalogue.group_totals(popularity[:works, 0]) + 0.006,
+                2 * catalogue.themes @ (popularity.T @ catalogue.themes).T + 0.006,
+                popularity,
+            ]
         )
-        names = [
-            Signal(kind, lens, share * priors.get(kind, 0.3))
-            for lens, share in strength.items()
+        # Stops by kinds: one over what a path of that kind would bring the work by chance.
+        self.rarity = (1 / usual[:, : len(self.kinds)]).astype(np.float32)
+        arriving = [
+            np.bincount(
+                habits.links.ends[:, kind].ravel(), habits.links.strengths[:, kind].ravel(), catalogue.stops
+            )
+            for kind in range(len(habits.kinds))
+        ]
+        room = np.column_stack([*arriving, catalogue.group_totals(np.ones(works))]) + 0.1
+        fame = np.log(popularity)
+        fame -= popularity[:works].T @ fame[:works]
+        fame[works:] = 0
+        self.own = np.column_stack(
+            [fame, 1 / (1 + habits.known), 1 / room, *[self.rarity] * (not ordered)]
+        ).astype(np.float32)
+        self.scale = np.array(
+            [10] + [30] * (len(habits.kinds) - 1) + [3] * (len(catalogue.groups) + 1), np.float32
+        )[:, None]
+        self.used = [
+            lens * len(self.kinds) + number
+            for lens in range(len(LENSES))
+            for number, kind in enumerate(self.kinds)
+            if lens == 0 or kind in SPATIAL or (lens, kind) == (3, "co-visits")
+        ]
+
+    def priors(self) -> list[tuple[str, float]]:
+        """The cause and the prior weight of each signal, in the order that `measure` gives them."""
+        paths = [
+            (kind, PRIORS.get(kind, MAKER if kind.partition(":")[2].lower() in MAKERS else OTHER))
             for kind in self.kinds
         ]
-        names += [Signal("popularity", "", 0.3 if self.ordered else 0.8), Signal("new"), Signal("length")]
-        if self.ordered:
-            names += [Signal("distance", "last", 0.7), Signal("distance"), Signal("distance")]
-            names += [Signal("distance", "last", 0.5), Signal("distance"), Signal("distance")]
-            names += [Signal("distance", "last", 0.2), Signal("heading")]
-            names += [Signal("after", "last", 0.2), Signal("before", "last", 0.1)] * 2
-        else:
-            names += [Signal("regression", "visit")]
-        return names
+        filled = [(kind, 0.0) for kind in self.kinds[: self.grouped.stop]]
+        if not self.ordered:
+            return [
+                *paths,
+                ("regression", 0),
+                ("regression", 0),
+                *filled,
+                ("popularity", 0.8),
+                *[("", 0)] * 4,
+            ]
+        lensed = [(kind, prior * share) for share in (1, 0.1, 0.4, 0.1) for kind, prior in paths]
+        return [
+            *(lensed[number] for number in self.used),
+            *(("distance", prior) for prior in (0.5, 0, 0, 0.7, 0, 0, 0.2, 0.1, 0, 0)),
+            *(("after", 0.2), ("before", 0.1)) * 2,
+            *filled,
+            ("popularity", 0.3),
+            *[("", 0)] * 6,
+        ]
 
     def rough(self, batch: Batch) -> np.ndarray:
-        """A quick guess at every stop's chance, good enough to draw up the shortlist and to order the rest."""
+        """Queries by stops: a quick guess, good enough to draw up the shortlist and to order the rest."""
         catalogue, habits = self.catalogue, self.habits
-        rough = np.empty((len(batch.stops), catalogue.stops), np.float32)
         if self.ordered:
             stops = batch.stops[:, :8]
             weights = 0.5 ** AGES[: stops.shape[1]]
             near = (1 + catalogue.paces[catalogue.position[stops[:, 0]]]) ** -2
-            near.take(catalogue.position, axis=1, out=rough, mode="wrap")
-            rough *= 1 / rough.sum(axis=1, keepdims=True)
-            rough += 0.3 * habits.popularity
+            rough = near.take(catalogue.position, axis=1)
+            rough *= 1 / (rough.sum(axis=1, keepdims=True) + 1e-9)
         else:
-            stops, weights = batch.stops, batch.weights
-            rough[:] = 0.3 * habits.popularity
-            for row, slots, shares in zip(rough, habits.slot[stops], weights, strict=True):
-                row[habits.head] += np.maximum(shares @ habits.regression.take(slots, axis=0), 0)[:-1]
-            weights = 0.3 * weights
-        ends = habits.leads.ends.take(stops, axis=0) + batch.rows[:, None] * catalogue.stops
+            stops, weights = batch.stops, (batch.liking - batch.dislike) / batch.total
+            rows = zip(weights, habits.slot[stops], strict=True)
+            rough = np.array([shares @ habits.regression.take(slots, axis=0) for shares, slots in rows])
+            rough = np.maximum(rough, 0).take(habits.slot, axis=1)
+        rough += habits.fallback
+        ends = habits.leads.ends.take(stops, axis=0) + batch.starts[:, None]
         strengths = habits.leads.strengths.take(stops, axis=0) * weights[..., None]
         np.add.at(rough.reshape(-1), ends.ravel(), strengths.ravel())
-        rough[batch.rows, batch.seen] = 0
-        return rough[:, : catalogue.nowhere]
+        np.maximum(rough, habits.fallback * np.float32(0.01), out=rough)
+        rough.put(batch.starts + batch.seen, 0)
+        return rough[:, : catalogue.works]
 
-    def slots(self, batch: Batch, works: np.ndarray) -> np.ndarray:
-        """Where each stop stands among each query's candidates, or just past them."""
-        count = works.shape[1]
-        slots = np.full((len(works), self.catalogue.stops), count, np.min_scalar_type(count))
-        slots[batch.rows, works] = np.arange(count)
-        return slots
+    def shortlist(self, rough: np.ndarray) -> np.ndarray:
+        count = min(SHORTLIST[self.ordered], rough.shape[1])
+        return rough.argpartition(-count, axis=1)[:, -count:].copy()
 
     def pairs(self, batch: Batch, works: np.ndarray, slots: np.ndarray) -> np.ndarray:
         """How strongly each kind of path joins each stop to each candidate: queries, stops, kinds, candidates."""
         catalogue, habits, stops = self.catalogue, self.habits, batch.stops
-        count, linked = works.shape[1], len(habits.kinds)
-        pairs = np.zeros((*stops.shape, len(self.kinds), count + 1), np.float32)
-        starts = np.arange(0, pairs.size, count + 1).reshape(*pairs.shape[:3], 1)[:, :, :linked]
-        ends = habits.links.ends.take(stops, axis=0) + batch.rows[:, None, None] * catalogue.stops
-        pairs.reshape(-1)[starts + slots.take(ends)] = habits.links.strengths.take(stops, axis=0)
-        pairs = pairs[..., :count]
-        theirs = catalogue.group.take(works, axis=0).swapaxes(1, 2).copy()
-        pairs[:, :, linked:-2] = catalogue.group.take(stops, axis=0)[..., None] == theirs[:, None]
-        pairs[:, :, -2] = catalogue.themes.take(stops, axis=0) @ catalogue.themes.take(works, axis=0).mT
-        cells = habits.slot[stops][..., None] * len(habits.regression) + habits.slot[works][:, None]
-        pairs[:, :, -1] = habits.regression.take(cells)
-        return pairs
+        count = works.shape[1]
+        linked = np.zeros((*stops.shape, len(habits.kinds), count + 1), np.float32)
+        starts = np.arange(0, linked.size, count + 1).reshape(*linked.shape[:3], 1)
+        ends = habits.links.ends.take(stops, axis=0) + batch.starts[:, None, None]
+        linked.put(starts + slots.take(ends), habits.links.strengths.take(stops, axis=0))
+        theirs = catalogue.group.take(works, axis=0).mT.copy()
+        themes = catalogue.themes.take(stops, axis=0) @ catalogue.themes.take(works, axis=0).mT
+        parts = [
+            linked[..., :count],
+            catalogue.group.take(stops, axis=0)[..., None] == theirs[:, None],
+            themes[:, :, None],
+        ]
+        if not self.ordered:
+            cells = habits.slot[stops][..., None] * len(habits.regression) + habits.slot[works][:, None]
+            parts.append(habits.regression.take(cells)[:, :, None])
+        return np.concatenate(parts, axis=2)
+
+    def lenses(self, batch: Batch) -> np.ndarray:
+        """Queries by lenses by stops."""
+        return LENSES[None, :, : batch.stops.shape[1]] if self.ordered else batch.liking[:, None]
 
     def measure(self, batch: Batch, works: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The signals as queries by signals by candidates, in the order of `names`, and the pairs behind them."""
-        slots = self.slots(batch, works)
+        """The signals, as queries by signals by candidates, and the pairs behind them."""
+        catalogue, (queries, count), filled = self.catalogue, works.shape, self.grouped.stop
+        # Where each stop stands among its query's candidates, or else just past them.
+        slots = np.full((queries, catalogue.stops), count, np.min_scalar_type(count))
+        slots.put(batch.starts + works, np.arange(count))
         pairs = self.pairs(batch, works, slots)
-        queries, count = works.shape
-        walked = (batch.lenses @ pairs.reshape(queries, pairs.shape[1], -1)).reshape(
-            queries, -1, *pairs.shape[2:]
-        )
-        raw = walked[:, :1, -1] * (batch.total[:, None] + 0.5)
-        walked *= self.scale.take(works, axis=0).mT[:, None]
-        parts = [
-            np.log1p(np.maximum(walked, 0)).reshape(queries, -1, count),
-            self.own.take(works, axis=0).mT,
-            np.repeat(np.log1p(batch.total)[:, None] / 2, count, axis=2),
-        ]
+        walked = self.lenses(batch) @ pairs.reshape(queries, pairs.shape[1], -1)
+        walked = walked.reshape(queries, -1, len(self.kinds), count)
+        own = self.own.take(works, axis=0).mT
+        fame = self.own[batch.stops, 0]
+        context = [np.log(batch.total), (fame * batch.liking).sum(axis=1, keepdims=True) / batch.total]
         if self.ordered:
-            parts += [*self._nearness(batch, works), *self._trails(batch, slots, count)]
+            paths = [
+                np.log1p((walked * self.scale).reshape(queries, -1, count)[:, self.used]),
+                movement.nearness(catalogue, batch, works),
+                movement.heading(catalogue, batch, works),
+                movement.trails(catalogue, self.habits, batch, slots, count),
+            ]
+            context += [fame[:, :1], *movement.strides(catalogue, batch)]
         else:
-            parts += [raw * 3]
-        return np.concatenate(parts, axis=1, dtype=np.float32), pairs
-
-    def _nearness(self, batch: Batch, works: np.ndarray) -> list[np.ndarray]:
-        catalogue, stops = self.catalogue, batch.stops[:, :3]
-        walking = catalogue.paces[catalogue.position[stops][..., None], catalogue.position[works][:, None]]
-        offsets = (
-            catalogue.spots.take(works, axis=0).mT[:, None] - catalogue.spots.take(stops, axis=0)[..., None]
-        )
-        straight = np.sqrt(np.square(offsets).sum(axis=2))
-        straight = np.where(np.isnan(straight), walking, straight)
-        rank = (straight[:, :1, :, None] > straight[:, :1, None]).sum(axis=3)
-        step = offsets[:, 1, :, :1] - offsets[:, 0, :, :1]
-        heading = (offsets[:, 0] * step).sum(axis=1) / (
-            (straight[:, 0] + 0.01) * (np.sqrt(np.square(step).sum(axis=1)) + 0.01)
-        )
-        return [
-            np.log1p(20 / (walking + 0.5)),
-            np.log1p(20 / (straight + 0.2)),
-            np.log1p(10 / (rank + 1)),
-            np.nan_to_num(heading)[:, None],
+            stored = np.array([[query.visitor is not None] for query in batch.queries])
+            lift = np.log1p(np.maximum(walked[:, 0], 0) * own[:, 2 + filled :] / batch.total[:, None])
+            paths = [lift, walked[:, 0, -1:], lift[:, -1:] * stored[:, None]]
+            context += [stored]
+        parts = [
+            *paths,
+            walked[:, -1, :filled] * own[:, 2 : 2 + filled],
+            own[:, :2],
+            np.concatenate(context, axis=1)[..., None].repeat(count, axis=2),
         ]
-
-    def _trails(self, batch: Batch, slots: np.ndarray, count: int) -> list[np.ndarray]:
-        """Follow earlier visits on from the last stop, forward and backward, through works already seen."""
-        habits, rows = self.habits, batch.rows
-        recency = np.zeros(slots.shape, np.float32)
-        recency[rows, batch.seen] = 0.3
-        recency[rows, batch.stops] = 0.3 + 0.7 * 0.6 ** np.maximum(AGES[: batch.stops.shape[1]] - 1, 0)
-        recency[:, self.catalogue.nowhere] = 0
-        trails = habits.trail.take(habits.passages[batch.stops[:, 0]][:, None, :, None] + OFFSETS)
-        real = trails < self.catalogue.nowhere
-        trails = trails + rows[:, None, None] * slots.shape[1]
-        met = recency.take(trails)
-        unseen = (met == 0) & real
-        votes = unseen * 0.25 ** (unseen.cumsum(axis=3, dtype=np.float32) - 1) * 0.85 ** AGES[:REACH]
-        behind = met @ FADING
-        agreement = np.exp(2 * (behind[:, ::-1] - behind))[..., None]
-        cells = (
-            slots.take(trails) + (rows[:, None, None] * 2 + np.arange(2)[:, None, None]) * (count + 1)
-        ).ravel()
-        found = []
-        for weights in (votes, votes * agreement):
-            tally = np.bincount(cells, weights.ravel(), len(rows) * 2 * (count + 1)).reshape(-1, 2, count + 1)
-            total = weights.sum(axis=(1, 2, 3))[:, None, None]
-            found.append(np.log1p(50 * tally[..., :count] / (total + 2)))
-        return found
-
-
-def shortlist(rough: np.ndarray) -> np.ndarray:
-    count = min(SHORTLIST, rough.shape[1])
-    return rough.argpartition(-count, axis=1)[:, -count:]
-
-
-def alike_in_length(queries: Sequence[Query], stops: int) -> list[list[int]]:
-    """The queries' numbers, in batches that need little padding and fit the processor's cache."""
-    batches: list[list[int]] = [[]]
-    for number in sorted(range(len(queries)), key=lambda number: len(queries[number].works)):
-        if (
-            len(batches[-1]) * max(stops, 500 * min(len(queries[number].works), 256)) > 500_000
-            or len(batches[-1]) > 127
-        ):
-            batches.append([])
-        batches[-1].append(number)
-    return batches if queries else []
+        return np.concatenate(parts, axis=1, dtype=np.float32), pairs

@@ -4,68 +4,77 @@ from collections.abc import Callable
 
 import numpy as np
 
-from enfilade.methods.learned_walk.habits import Log, liking
-from enfilade.methods.learned_walk.signals import Batch, Signals, alike_in_length, shortlist
+from enfilade.methods.learned_walk.batch import Batch, alike_in_length, opinions
+from enfilade.methods.learned_walk.blend import Examples
+from enfilade.methods.learned_walk.habits import Log
+from enfilade.methods.learned_walk.signals import Signals
 from enfilade.museum import Museum
 from enfilade.query import Query
 
-FOLDS, EXAMPLES = 8, 8000
+#: Folds are taken in turn until they have given this many choices.
+FOLDS, CHOICES = 8, 10_000
 #: The share of works that each fold pretends were hung today, and of visitors known only by where they stand.
-FORGOTTEN, STANDING = 0.02, 0.03
+FORGOTTEN, STANDING = 0.005, 0.02
+#: Where order does not matter, the share of parties that stand for stored visitors, whose companions are known.
+STORED = 0.4
 
 
 def examples(
     museum: Museum, log: Log, ordered: bool, signals_from: Callable[[Log], Signals]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each example's signals, which of its candidates were unseen, and the one that was chosen."""
+) -> Examples | None:
     random = np.random.default_rng(0)
     numbers: dict[str, int] = {}
-    party = np.array([numbers.setdefault(name, len(numbers)) for name in museum.parties], np.int32)[
-        log.visitor
-    ]
-    present = np.bincount(party, minlength=1) > 0
-    fold = (np.cumsum(present) % FOLDS).astype(np.int8)[party]
-    wanted = log.current & (ordered or random.random(len(fold), np.float32) < liking(log.rating))
-    found, left = [], EXAMPLES
+    party = np.array([numbers.setdefault(name, len(numbers)) for name in museum.parties], np.int32)
+    present = np.bincount(party[log.visitor], minlength=len(numbers)) > 0
+    stored = (random.random(len(numbers)) < STORED * (not ordered))[party]
+    folds = np.where(stored, np.arange(len(party)), np.cumsum(present)[party]) % FOLDS
+    fold = folds.astype(np.int8)[log.visitor]
+    wanted = log.current & (ordered or random.random(len(fold), np.float32) < opinions(log.rating)[0])
+    found, left = [], CHOICES
     for number in range(FOLDS):
-        targets = np.flatnonzero(wanted & (fold == number))
-        targets = random.permutation(targets)[: 3 * EXAMPLES // 2]
+        targets = random.permutation(np.flatnonzero(wanted & (fold == number)))[:CHOICES]
         if left <= 0 or not len(targets):
             continue
+        left -= len(targets)
         remembered = random.random(len(museum.works)) >= FORGOTTEN
         signals = signals_from(log.only((fold != number) & remembered[log.work]))
-        queries = _queries(museum, log, targets, ordered, random)
-        for numbered in alike_in_length(queries, signals.catalogue.stops):
-            batch = Batch(signals.catalogue, [queries[one] for one in numbered], ordered)
-            rough = signals.rough(batch)
-            works = shortlist(rough)
-            hit = works == log.work[targets[numbered], None]
-            kept = hit.any(axis=1)
-            found.append(
-                (
-                    signals.measure(batch, works)[0][kept],
-                    (rough[batch.rows, works] > 0)[kept],
-                    hit[kept].argmax(axis=1),
-                )
-            )
-        left -= len(targets)
-    if not found:
-        return np.empty(0), np.empty(0), np.empty(0)
-    measured, allowed, chosen = map(np.concatenate, zip(*found, strict=True))
-    return measured, allowed, chosen
+        queries = _queries(log, targets, ordered)
+        for query, visitor in zip(queries, log.visitor[targets].tolist(), strict=True):
+            query.visitor = visitor if stored[visitor] else None
+            if (
+                ordered
+                and random.random() < STANDING
+                and query.works
+                and museum.position_of[query.works[-1]] >= 0
+            ):
+                query.at = int(museum.position_of[query.works.pop()])
+                query.given.pop()
+        for chosen in alike_in_length(queries, signals.catalogue.stops):
+            found += _measured(signals, [queries[one] for one in chosen], log.work[targets[chosen]])
+    return Examples(*map(np.concatenate, zip(*found, strict=True))) if found else None
 
 
-def _queries(
-    museum: Museum, log: Log, targets: np.ndarray, ordered: bool, random: np.random.Generator
-) -> list[Query]:
+def _queries(log: Log, targets: np.ndarray, ordered: bool) -> list[Query]:
     """What was known of each target's visitor: their stops before it, or else their other views."""
     starts, ends = (np.searchsorted(log.visitor, log.visitor[targets], side) for side in ("left", "right"))
-    queries = []
-    for start, target, end, chance in zip(starts, targets, ends, random.random(len(targets)), strict=True):
-        known = np.arange(start, target if ordered else end)
-        known = known[known != target]
-        query = Query(log.work[known].tolist(), log.rating[known].tolist())
-        if ordered and chance < STANDING and query.works and museum.position_of[query.works[-1]] >= 0:
-            query = Query(query.works[:-1], query.given[:-1], at=int(museum.position_of[query.works[-1]]))
-        queries.append(query)
-    return queries
+    return [
+        Query(
+            *(
+                column[start:target].tolist() + column[target + 1 : end].tolist()
+                for column in (log.work, log.rating)
+            )
+        )
+        for start, target, end in zip(starts, targets, targets if ordered else ends, strict=True)
+    ]
+
+
+def _measured(signals: Signals, queries: list[Query], choices: np.ndarray) -> list[Examples]:
+    """The blend only ever orders a shortlist, so it learns from the choices that made theirs."""
+    rough = signals.rough(Batch(signals.catalogue, queries, signals.ordered))
+    works = signals.shortlist(rough)
+    kept, chosen = (works == choices[:, None]).nonzero()
+    if not len(kept):
+        return []
+    batch = Batch(signals.catalogue, [queries[number] for number in kept], signals.ordered)
+    barred = np.where(rough[kept[:, None], works[kept]] > 0, np.float32(0), -np.inf)
+    return [Examples(signals.measure(batch, works[kept])[0], barred, chosen)]
