@@ -30,7 +30,7 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 def leaving_out(museum: Museum, size: str) -> Row:
     cases = paper_cases(museum)
     first, few = cases[:TIMED], cases[: REBUILT[size]]
-    without, preparing = timed(lambda: Without(unified_graph.fit(museum, "general"), len(cases)))
+    without, preparing = timed(lambda: Without(unified_graph.fit(museum, "general"), cases))
     ranks, walking = timed(lambda: without.ranks(first))
     each = [few[[number]] for number in range(len(few))]
     slow, rebuilding = timed(

@@ -41,7 +41,7 @@ SOURCES = {"BIRD": ("bird", None), "MovieLens": ("movielens", None), "Jester": (
 TASKS = (
     {"BIRD next": None, "BIRD likes": None}
     | {f"{city} next": None for city in CITIES}
-    | {"MovieLens likes": 5000}
+    | {"MovieLens likes": 2000}
 )
 #: The numbers of visits to learn from, and the methods that learn from them.
 CURVES = {"BIRD next": (0, 1, 2, 5, 10, 20, 40), "Edinburgh next": (0, 10, 30, 100, 300, 1000)}

@@ -25,6 +25,16 @@ def test_on_uniformly_random_visits_no_method_beats_random(make, task):
     assert max(row["auc"] for row in rows) < 0.6
 
 
+def test_a_companion_who_saw_the_same_works_does_not_give_the_answer_away():
+    random = np.random.default_rng(0)
+    routes = [random.permutation(60)[:6] for _ in range(40)]
+    views = [(f"v{party}{who}", f"w{w}") for party, route in enumerate(routes) for who in "ab" for w in route]
+    parties = {visitor: visitor[:-1] for visitor, _ in views}
+    museum = make_museum([{"id": f"w{w}"} for w in range(60)], views, parties=parties)
+    rows = compare(museum, "paper", methods=["ease", "visitor-graph"], search=None).results
+    assert max(row["auc"] for row in rows) < 0.55
+
+
 def test_that_control_would_catch_a_leak(make):
     cases = like_cases(make(seed=3, visitors=160))
     assert accuracy(cross_validate(cases, lambda _, mode: ease.fit(cases.museum, mode)))["auc"].mean() > 0.6

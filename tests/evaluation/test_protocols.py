@@ -90,8 +90,10 @@ def test_each_round_of_refitting_lacks_its_hidden_views_and_few_others(planted):
     rounds = Exam(paper_cases(planted), leave_out=True).rounds
     assert sum(map(len, rounds)) == len(paper_cases(planted))
     for cases in rounds:
-        assert pairs(planted) - pairs(cases.museum) == set(zip(cases.visitors, cases.targets, strict=True))
-        assert len(cases) <= HIDDEN_AT_ONCE * len(planted.views) + 1
+        hidden = {(planted.parties[v], work) for v, work in zip(cases.visitors, cases.targets, strict=True)}
+        gone = pairs(planted) - pairs(cases.museum)
+        assert gone == {(v, work) for v, work in pairs(planted) if (planted.parties[v], work) in hidden}
+        assert len(gone) <= 1.5 * HIDDEN_AT_ONCE * len(planted.views)
 
 
 def test_a_sample_of_a_large_museum_needs_one_fit_and_follows_the_seed(make):

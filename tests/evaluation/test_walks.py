@@ -29,7 +29,7 @@ def rebuilt(cases, name):
 def test_both_ways_of_leaving_out_equal_rebuilding_the_graph(make, seed, steps, values):
     museum, weights = make(seed, visitors=6, lengths=(3, 7)), dict(zip(EDGE_TYPES, [*values, 1], strict=True))
     cases, graph = paper_cases(museum), Graph.of(museum, weights)
-    hidden = cases.visitors, cases.targets
+    hidden = cases.left_out
     start = as_columns([restart(museum, query) for query in cases.queries()], len(graph))
     expected = np.hstack(
         [

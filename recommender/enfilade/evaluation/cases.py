@@ -9,13 +9,31 @@ from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from enfilade.museum import UNRATED, Museum, Views
 from enfilade.query import Mode, Query
+from enfilade.walk.leave_out import Hidden
 
 FOLDS = 5
 #: The least rating of a like, and of a view that the paper's experiment predicts.
 LIKE, FAVOURABLE = 4, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Company:
+    """Who came with whom."""
+
+    party: np.ndarray  # per visitor, numbered in the order of the SHA-256 digests of the parties' ids
+    members: csr_array  # parties by visitors
+
+    @classmethod
+    def of(cls, museum: Museum) -> Company:
+        order = sorted(set(museum.parties), key=lambda party: sha256(party.encode()).digest())
+        numbers = {party: number for number, party in enumerate(order)}
+        party = np.array([numbers[party] for party in museum.parties], np.int64)
+        places = party, np.arange(len(party))
+        return cls(party, csr_array((np.ones(len(party)), places), shape=(len(order), len(party))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +44,7 @@ class Cases:
     mode: Mode
     visits: Views  # one view for each visitor and work
     hidden: np.ndarray  # for each case, its place in `visits`
+    company: Company
 
     def __len__(self) -> int:
         return len(self.hidden)
@@ -43,10 +62,13 @@ class Cases:
 
     @cached_property
     def parties(self) -> np.ndarray:
-        """Each case's party, numbered in the order of the SHA-256 digests of their ids."""
-        visitors, which = np.unique(self.visitors, return_inverse=True)
-        digests = [sha256(self.museum.parties[visitor].encode()).hexdigest() for visitor in visitors]
-        return np.unique(digests, return_inverse=True)[1][which]
+        """Each case's party, numbered from 0 among those that have cases, in the order of their digests."""
+        return np.unique(self.company.party[self.visitors], return_inverse=True)[1]
+
+    @property
+    def left_out(self) -> Hidden:
+        """A companion's view of the same work would give the answer away, so it leaves with the hidden one."""
+        return Hidden(self.company.members, self.company.party[self.visitors], self.targets)
 
     def sample(self, most: int | None, seed: int) -> Cases:
         if most is None or len(self) <= most:
@@ -82,17 +104,15 @@ class Cases:
 
     def without_parties(self, tested: Cases) -> Cases:
         """The other parties' cases, in a museum that has never met the tested ones or their companions."""
-        museum = self.museum
-        parties = {museum.parties[visitor] for visitor in np.unique(tested.visitors)}
-        known = np.array([party not in parties for party in museum.parties])
-        museum = museum.with_views(known[museum.views.visitor])
+        known = ~np.isin(self.company.party, self.company.party[tested.visitors])
+        museum = self.museum.with_views(known[self.museum.views.visitor])
         return replace(self[known[self.visitors]], museum=museum)
 
     def without_hidden(self) -> Museum:
-        """The museum with no trace of the hidden views, nor of a repeat of one."""
-        views, size = self.museum.views, np.int64(len(self.museum.works))
-        hidden = self.visitors * size + self.targets
-        return self.museum.with_views(~np.isin(views.visitor * size + views.work, hidden))
+        """The museum with no view of a hidden work by anyone in that case's party."""
+        views, size, party = self.museum.views, len(self.museum.works), self.company.party
+        hidden = party[self.visitors] * size + self.targets
+        return self.museum.with_views(~np.isin(party[views.visitor] * size + views.work, hidden))
 
     def fold(self, number: int, of: int = FOLDS) -> Cases:
         return self[self.parties % of == number]
@@ -102,26 +122,26 @@ def next_cases(museum: Museum) -> Cases:
     """Each first viewing, from those before it. Only timed visits to two or more works are learned from."""
     timed = museum.views[np.isfinite(museum.views.time)]
     visits = timed[np.sort(np.unique(_pairs(museum, timed), return_index=True)[1])]
-    visits = visits[_accompanied(visits)]
+    visits = visits[_among_others(visits)]
     museum = replace(museum, views=timed[np.isin(timed.visitor, visits.visitor)])
-    return Cases(museum, "next", visits, np.flatnonzero(np.diff(visits.visitor, prepend=-1) == 0))
+    return _cases(museum, "next", visits, np.diff(visits.visitor, prepend=-1) == 0)
 
 
 def like_cases(museum: Museum) -> Cases:
     """Each like, from the visitor's other likes. Nothing but likes is learned from."""
     visits = _last_rated(museum)
     visits = visits[visits.rating >= LIKE]
-    return Cases(replace(museum, views=visits), "general", visits, np.flatnonzero(_accompanied(visits)))
+    return _cases(replace(museum, views=visits), "general", visits, _among_others(visits))
 
 
 def paper_cases(museum: Museum, mode: Mode = "general") -> Cases:
     """Each view rated 3 or more, from the visitor's other views (Minkov, Kahanov and Kuflik, 2017)."""
     visits = _last_rated(museum)
-    asked = _accompanied(visits) & (np.nan_to_num(visits.rating, nan=UNRATED) >= FAVOURABLE)
+    asked = _among_others(visits) & (np.nan_to_num(visits.rating, nan=UNRATED) >= FAVOURABLE)
     if mode == "exhibit":
         exhibit = museum.exhibit_of + 1
         asked &= ((exhibit > 0) & (np.bincount(exhibit)[exhibit] > 1))[visits.work]
-    return Cases(museum, mode, visits, np.flatnonzero(asked))
+    return _cases(museum, mode, visits, asked)
 
 
 def unrounded(
@@ -140,6 +160,10 @@ def unrounded(
     return replace(museum, views=replace(views, rating=ratings))
 
 
+def _cases(museum: Museum, mode: Mode, visits: Views, asked: np.ndarray) -> Cases:
+    return Cases(museum, mode, visits, np.flatnonzero(asked), Company.of(museum))
+
+
 def _pairs(museum: Museum, views: Views) -> np.ndarray:
     return views.visitor.astype(np.int64) * len(museum.works) + views.work
 
@@ -152,6 +176,6 @@ def _last_rated(museum: Museum) -> Views:
     return views[np.sort(order[np.flatnonzero(np.diff(pairs[order], append=-1))])]
 
 
-def _accompanied(visits: Views) -> np.ndarray:
+def _among_others(visits: Views) -> np.ndarray:
     """Per view: whether its visit has another."""
     return np.bincount(visits.visitor)[visits.visitor] > 1

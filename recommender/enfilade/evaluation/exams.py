@@ -19,10 +19,10 @@ from enfilade.walk.solver import Walk
 
 Settings = Mapping[str, Any]
 
-#: A method that has to be refitted goes without at most this share of the views at a time.
+#: A method that has to be refitted goes without about this share of the views at a time.
 HIDDEN_AT_ONCE = 0.05
-#: The most works for which `Powers` is worth its memory: 860 MB.
-POWERS = 6000
+#: The most works for which `Powers` is worth its memory: 860 MB. Its time grows with the largest party.
+POWERS, PARTY = 6000, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +32,15 @@ class Exam:
     cases: Cases
     leave_out: bool = False
 
-    def hidden(self, cases: Cases) -> Hidden | None:
-        return (cases.visitors, cases.targets) if self.leave_out else None
-
     @cached_property
     def rounds(self) -> list[Cases]:
-        """The cases dealt in turn into groups, each in a museum without that group's hidden views."""
-        cases = self.cases
-        count = min(math.ceil(len(cases) / (HIDDEN_AT_ONCE * len(cases.visits))), len(cases))
-        groups = [cases[number::count] for number in range(count)]
+        """The cases in groups, each in a museum without that group's hidden views."""
+        cases, views = self.cases, len(self.cases.museum.views)
+        share = 1 - len(cases.without_hidden().views) / views
+        _, parties, works = cases.left_out
+        turn = np.unique(parties * len(cases.museum.works) + works, return_inverse=True)[1]
+        count = min(math.ceil(share / HIDDEN_AT_ONCE), turn.max() + 1)
+        groups = [cases[turn % count == number] for number in range(count)]
         return [replace(group, museum=group.without_hidden()) for group in groups]
 
     def sit(self, name: str, settings: Settings, top: int = 0) -> Ranks:
@@ -48,7 +48,7 @@ class Exam:
         if not self.leave_out or not getattr(module, "LEARNS", True):
             return judge(module.fit(cases.museum, cases.mode, **settings), cases, top=top)
         if name in GRAPHS:
-            return Without(module.fit(cases.museum, cases.mode, **settings), len(cases)).ranks(cases, top)
+            return Without(module.fit(cases.museum, cases.mode, **settings), cases).ranks(cases, top)
         if name == "popularity":
             return Ranks.pooled([_count_without(batch, top) for batch in batches(cases)])
         return Ranks.pooled(
@@ -62,9 +62,10 @@ class Exam:
 class Without:
     """Exact leave-one-out for one of the paper's graphs, by the way that suits the number of queries."""
 
-    def __init__(self, scorer: PageRank, queries: int) -> None:
+    def __init__(self, scorer: PageRank, cases: Cases) -> None:
         self.scorer, self.works, self.steps = scorer, len(scorer.museum.works), int(scorer.steps)
-        self.many = self.works <= min(POWERS, 2 * queries)
+        largest = np.diff(cases.company.members.indptr).max()
+        self.many = self.works <= min(POWERS, 2 * len(cases)) and largest <= PARTY
         self.powers: dict[Walk, Powers] = {}
         for walk in scorer.walks if self.many else ():
             if walk.graph.views.nnz:
@@ -77,7 +78,7 @@ class Without:
         for batch in batches(cases, self.works + (not self.many) * len(cases.museum.visitors) // 4):
             queries = batch.queries()
             restarts = [restart(cases.museum, query) for query in queries]
-            scores = [self._walk(walk, restarts, (batch.visitors, batch.targets)) for walk in scorer.walks]
+            scores = [self._walk(walk, restarts, batch.left_out) for walk in scorer.walks]
             if len(scores) > 1:
                 scores[0] = reduce(
                     add, (part.share * one for part, one in zip(scorer.parts, scores, strict=True))
@@ -96,5 +97,7 @@ class Without:
 
 def _count_without(cases: Cases, top: int) -> Ranks:
     counts = np.tile(cases.museum.popularity.astype(float), (len(cases), 1))
-    counts[np.arange(len(cases)), cases.targets] -= 1
+    members, parties, works = cases.left_out
+    rows, visitors = members[parties].nonzero()
+    np.subtract.at(counts, (rows, works[rows]), cases.museum.ratings[visitors, works[rows]] > 0)
     return ranked(cases, counts, barred(cases, cases.queries()), -np.inf, top)

@@ -40,7 +40,7 @@ def leave_one_out(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
     """The paper's design: a tenth of the parties choose the settings, and the rest judge."""
     aside = cases.parties % 10 == 0
     tested = cases[~aside]
-    tuning = Exam(cases[aside].sample(TUNING, seed), leave_out=True)
+    tuning = Exam(cases[aside].sample(_tuning(sample), seed), leave_out=True)
     return [Stage([tuning], Exam(tested.sample(_size(tested, sample), seed), leave_out=True))]
 
 
@@ -48,17 +48,19 @@ def five_folds(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
     """Each fold in turn judges. A sample is drawn from the first alone if that is large enough."""
     size = _size(cases, sample)
     if len(cases.fold(0)) >= size and cases.parties.max() >= FOLDS * ONE_FOLD:
-        return [hold_out(cases, 0, cases.fold(0).sample(size, seed), seed)]
+        return [hold_out(cases, 0, cases.fold(0).sample(size, seed), seed, _tuning(sample))]
     asked = np.isin(cases.hidden, cases.sample(size, seed).hidden)
     folds = [cases[asked & (cases.parties % FOLDS == number)] for number in range(FOLDS)]
-    return [hold_out(cases, number, fold, seed) for number, fold in enumerate(folds) if len(fold)]
+    return [
+        hold_out(cases, number, fold, seed, _tuning(sample)) for number, fold in enumerate(folds) if len(fold)
+    ]
 
 
-def hold_out(cases: Cases, number: int, tested: Cases, seed: int) -> Stage:
+def hold_out(cases: Cases, number: int, tested: Cases, seed: int, size: int = TUNING) -> Stage:
     """Test on some cases of one fold. The other folds are dealt again, and choose the settings among them."""
-    training, tuning, wanted = cases.without_parties(cases.fold(number)), [], TUNING
+    training, tuning, wanted = cases.without_parties(cases.fold(number)), [], size
     for inner in range(FOLDS):
-        if wanted > TUNING // 4:
+        if wanted > size // 4:
             fold = training.fold(inner)
             museum = training.without_parties(fold).museum
             tuning.append(Exam(replace(fold.sample(wanted, seed), museum=museum)))
@@ -68,3 +70,8 @@ def hold_out(cases: Cases, number: int, tested: Cases, seed: int) -> Stage:
 
 def _size(cases: Cases, sample: int | None) -> int:
     return sample or (len(cases) if len(cases) <= WHOLE else SAMPLE)
+
+
+def _tuning(sample: int | None) -> int:
+    """Whoever asks for a small sample wants a quick answer."""
+    return int(np.clip(sample // 4, TUNING // 4, TUNING)) if sample else TUNING

@@ -61,9 +61,9 @@ def protocol(
     """How the figures were made."""
     notes = [
         {
-            "paper": "Each view rated 3 or more is hidden and predicted from the visitor's others; a tenth of the "
-            "parties is set aside for tuning. The graphs and popularity lose exactly that view. Other methods "
-            f"that learn are refitted without it and at most {HIDDEN_AT_ONCE:.0%} of all views.",
+            "paper": "Each view rated 3 or more is hidden, with any companion's view of the same work, and predicted "
+            "from the visitor's others. A tenth of the parties is set aside for tuning. The graphs and popularity "
+            f"lose nothing else; other learners are refitted without {HIDDEN_AT_ONCE:.0%} of the views at a time.",
             "likes": "Each like is predicted from the visitor's other likes, in five folds by party.",
             "next": "Each first viewing is predicted from those before it, in five folds by party.",
         }[task]

@@ -49,6 +49,7 @@ class Trial:
         cases = exam.cases
         self.exam, self.museum, self.works = exam, cases.museum, len(cases.museum.works)
         self.untuned: PageRank = method(name).fit(cases.museum, cases.mode)
+        self.hidden = cases.left_out if exam.leave_out else None
         self.queries = cases.queries()
         self.out = barred(cases, self.queries)
         self.names = tunable(exam, name)
@@ -106,7 +107,7 @@ class Trial:
     def _walk_with(
         self, weights: tuple[tuple[str, float], ...], recency: float
     ) -> tuple[Steps, np.ndarray, Sequence[np.ndarray]]:
-        steps = Steps(Graph.of(self.museum, dict(weights)), self.exam.hidden(self.exam.cases))
+        steps = Steps(Graph.of(self.museum, dict(weights)), self.hidden)
         return steps, *steps.walk(self._restart(recency), int(self.untuned.steps))
 
     def _restart_at(self, recency: float) -> np.ndarray:

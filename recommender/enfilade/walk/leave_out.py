@@ -1,25 +1,29 @@
-"""Exact leave-one-out: many walks at once, each on the graph without one view, and no graph rebuilt.
+"""Exact leave-one-out: many walks at once, each on the graph without one party's views of one work.
 
-Taking a view away changes one visitor's edges and one work's total, so each step needs only a correction of
+Taking those away changes a few visitors' edges and one work's total, so each step needs only a correction of
 low rank. `Steps` makes it as it walks. `Powers` walks once from every work and then only adds up rows.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array, eye_array
 
 from enfilade.walk.graph import DAMPING, Graph
 from enfilade.walk.kernel import SMALL
 
-#: For each walk, the visitor and the work of the view that it goes without.
-Hidden = tuple[np.ndarray, np.ndarray]
+
+class Hidden(NamedTuple):
+    members: csr_array  # parties by visitors
+    parties: np.ndarray  # for each walk, whose views it goes without
+    works: np.ndarray  # and of what
 
 
 def _share_without(share: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """From 1 / a total to 1 / (the total less a weight), or 0 where nothing is left."""
     left = 1 - share * weight
-    return np.divide(share, left, out=np.zeros(len(left)), where=left > 1e-12)
+    return np.divide(share, left, out=np.zeros(left.shape), where=left > 1e-12)
 
 
 class Steps:
@@ -29,11 +33,12 @@ class Steps:
         self.graph = graph
         self._hiding = hidden is not None and graph.views.nnz > 0
         if hidden is not None and self._hiding:
-            visitors, works = hidden
-            walks = np.arange(len(works))
-            self._visitor, self._work, self._weight = (visitors, walks), (works, walks), graph.views[hidden]
+            walks, visitors = hidden.members[hidden.parties].nonzero()
+            self._visitor, self._work = (visitors, walks), (hidden.works[walks], walks)
+            self._weight = graph.views[visitors, hidden.works[walks]]
             self._visitor_share = _share_without(graph.visitor_share[visitors], self._weight)
-            self._work_share = _share_without(graph.node_share[works], self._weight)
+            lost = np.bincount(walks, self._weight)
+            self._work_share = _share_without(graph.node_share[hidden.works], lost)[walks]
 
     def leaving(self, mass: np.ndarray) -> np.ndarray:
         """The mass that leaves each node along an edge of weight 1."""
@@ -53,7 +58,10 @@ class Steps:
         held *= self.graph.visitor_share[:, None]
         held[self._visitor] = own
         arrived = views.T @ held
-        arrived[self._work] -= self._weight * own
+        # What was added up in one order is taken away in another, so what is left may be only rounding.
+        whole = arrived[self._work]
+        np.subtract.at(arrived, self._work, self._weight * own)
+        arrived[self._work] *= np.abs(arrived[self._work]) > 1e-13 * np.abs(whole)
         return arrived
 
     def walk(self, restart: np.ndarray, steps: int) -> tuple[np.ndarray, Sequence[np.ndarray]]:
@@ -85,27 +93,27 @@ class Powers:
             self.rows[-wait] = now[:works]
 
     def walk(self, restart: np.ndarray, hidden: Hidden) -> np.ndarray:
-        """Walks by works. Each restart lies on works that its visitor viewed; a visitor's walks are adjacent."""
-        visitors, works = hidden
+        """Walks by works. Each restart lies on works that its party viewed. Neighbours of one party share work."""
+        members, parties, works = hidden
         found = np.empty((len(works), self.rows.shape[1]), self.rows.dtype)
-        ends = [*np.flatnonzero(np.diff(visitors)) + 1, len(works)]
+        ends = [*np.flatnonzero(np.diff(parties)) + 1, len(works)]
         for start, end in zip([0, *ends[:-1]], ends, strict=True):
-            found[start:end] = self._visit(visitors[start], works[start:end], restart[:, start:end])
+            visitors = members.indices[_row(members, parties[start])]
+            found[start:end] = self._party(visitors, works[start:end], restart[:, start:end])
         return found
 
-    def _visit(self, visitor: int, hidden: np.ndarray, restart: np.ndarray) -> np.ndarray:
-        """Follow the walks on the visitor's own works, to find what mass added there makes up for the change."""
+    def _party(self, visitors: np.ndarray, hidden: np.ndarray, restart: np.ndarray) -> np.ndarray:
+        """Follow the walks on the party's own works, to find what mass added there makes up for the change."""
         views, steps, count = self.graph.views, self.steps, len(hidden)
-        part = slice(*views.indptr[visitor : visitor + 2])
-        seen, weights = views.indices[part], views.data[part]
-        gone = seen == hidden[:, None]
-        rest = np.where(gone, 0, weights)
-        share = self.graph.node_share[seen]
-        growth = gone * (_share_without(share, weights) / share - 1)
-        back_without = (
-            DAMPING**2 * rest * _share_without(np.full(count, 1 / weights.sum()), gone @ weights)[:, None]
-        )
-        back_with = DAMPING**2 * weights / weights.sum()
+        visits = [_row(views, visitor) for visitor in visitors]
+        seen = np.unique(np.concatenate([views.indices[visit] for visit in visits]))
+        weights = np.zeros((len(visitors), len(seen)))
+        for own, visit in zip(weights, visits, strict=True):
+            own[seen.searchsorted(views.indices[visit])] = views.data[visit]
+        gone, share = seen == hidden[:, None], self.graph.node_share[seen]
+        kept, growth = ~gone, gone * (_share_without(share, weights.sum(axis=0)) / share - 1)
+        back = DAMPING**2 * self.graph.visitor_share[visitors]
+        back_without = DAMPING**2 * _share_without(self.graph.visitor_share[visitors], gone @ weights.T)
 
         rows = self.rows[:, seen].reshape(steps * len(seen), -1)
         among = rows[:, seen].astype(float)
@@ -119,8 +127,8 @@ class Powers:
             at[:, step] += extra
             if step + 2 <= steps:
                 flow = (mass + extra) * share
-                at[:, step + 2] += np.vecdot(flow, rest)[:, None] * back_without
-                at[:, step + 2] -= (flow @ weights)[:, None] * back_with
+                at[:, step + 2] += kept * (((kept * flow) @ weights.T * back_without) @ weights)
+                at[:, step + 2] -= (flow @ weights.T * back) @ weights
 
         # Where the paths cancel, rounding must not pass for a score: the last row bounds it.
         added = added[:, : len(rows)]
@@ -129,3 +137,7 @@ class Powers:
         found = summed[:-1]
         found[:, seen] += at[:, steps]
         return found * (found > summed[-1])
+
+
+def _row(matrix: csr_array, number: int) -> slice:
+    return slice(matrix.indptr[number], matrix.indptr[number + 1])
