@@ -96,8 +96,8 @@ def report(design: Design, parties: Parties, before: Parties, now: float | None)
         [figure for outcome in OUTCOMES for figure in _differences(design, parties, outcome)],
         [
             change
-            for outcome in before.values
-            if len(before)
+            for outcome in OUTCOMES
+            if len(before) and outcome in before.values
             for change in _changes(design, before, parties, outcome)
         ],
         [

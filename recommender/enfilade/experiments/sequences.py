@@ -40,7 +40,7 @@ def boundary(progress: float, alpha: float) -> float:
     """Half an interval in standard errors. It is least where `progress`, the share of the planned size, is 1.
 
     >>> [round(boundary(progress, 0.05), 2) for progress in (0.1, 1, 10)]
-    [3.85, 3.04, 3.24]
+    [3.86, 3.04, 3.24]
     """
     surprise = -2 * math.log(alpha)
     grown = progress * (surprise + math.log1p(surprise))

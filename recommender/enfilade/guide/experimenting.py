@@ -134,9 +134,9 @@ class Experimenting(Exposing):
         return {"name": name, "adopted": arm, "default_method": chosen.method, "note": chosen.adoption}
 
     def _try(self, arm: Arm) -> None:
-        """Find out now, and not from a visitor, whether the settings work. Servers then find the models cached."""
+        """Find out now, and not from a visitor, whether the arm works. Servers then find the models cached."""
         edition = self.edition
-        for mode in get_args(Mode) if arm.settings else ():
+        for mode in get_args(Mode):
             try:
                 fitted(edition.folder, edition.snapshot, choice_of(arm, mode)).scorer.scores(
                     [Query([0], [5])]
