@@ -48,7 +48,7 @@ def test_the_gain_is_what_planning_again_would_add(gallery, simulated_ratings):
         quality(similarity, mean, choose(similarity, mean, 2, swaps=False)) - quality(similarity, mean, now)
         for mean in after
     ]
-    assert found.gain == pytest.approx(np.maximum(gains, 0).mean(), rel=1e-4)
+    assert found.gain == pytest.approx(np.maximum(gains, 0).mean() / 1.3**2, rel=1e-4)
     assert found.quality == pytest.approx(quality(similarity, taste.mean, now), rel=1e-4)
 
 

@@ -56,8 +56,18 @@ def test_an_unrated_view_is_weaker_evidence_than_love_and_never_negative(first_d
 
 def test_a_theme_raises_its_works_until_ratings_say_otherwise(first_day):
     chosen = expected(first_day, themes=["battle"])
-    assert (chosen["battle1"], chosen["still1"]) == pytest.approx((1.6, PRIOR))
+    assert (chosen["battle1"], chosen["still1"]) == pytest.approx((1.6, 0.14))
     assert expected(first_day, themes=["battle"], battle0=1, battle2=1)["battle1"] < -1
+
+
+def test_a_chosen_theme_fills_more_of_the_tour_than_any_other(first_day):
+    assert kinds_toured(first_day, 6, themes=["still"])["still"] >= 3
+
+
+def test_a_dislike_counts_where_past_visitors_rated_only_what_they_chose_and_liked(gallery):
+    random, ids = np.random.default_rng(0), gallery(20).works.ids
+    views = [(f"v{n}", id, random.integers(4, 6)) for n in range(200) for id in random.choice(ids, 6)]
+    assert "battle" not in kinds_toured(fit(gallery(20, views)), 6, battle0=1, battle1=1, still0=5)
 
 
 def test_a_rating_removes_all_doubt_about_its_work_and_some_about_those_like_it(first_day):

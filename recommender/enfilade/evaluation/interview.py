@@ -43,6 +43,7 @@ def run(museum: Museum, *, seed: int = 0, sample: int | None = None) -> Study:
         row(name, count, [one[:count] for one in heard]) for name, heard in asked.items() for count in COUNTS
     ]
     own = row(STOPPING, float(np.mean(list(map(len, stopped)))), stopped)
+    unasked = row(OURS, 0, [()] * len(stopped))
     five = {row["method"]: row["gap_closed"] for row in rows if row["questions"] == 5}
     verdict = (
         f"Five questions close {five[OURS]:.0%} of the gap to the all-knowing tour, and five random ones "
@@ -51,11 +52,13 @@ def run(museum: Museum, *, seed: int = 0, sample: int | None = None) -> Study:
     )
     notes = [
         *panel.notes(),
+        "After the questions, tours are chosen greedily and improved by swaps. With no question, the swaps "
+        f"close {unasked['gap_closed']:.1%} of the gap.",
         f"People are asked only about works that they rated, and {COUNTS[-1]} at most. Benefit is quality less "
         f"the default cost, which here is {cost:.3f} times n for the nth question.",
     ]
     brief = ("method", "questions", "quality", "gap_closed", "low", "high", "benefit")
-    return Study(verdict, [*rows, own], lambda: _sections(panel, rows, own, cost), notes, brief)
+    return Study(verdict, [*rows, own], lambda: _sections(rows, unasked, own, cost), notes, brief)
 
 
 def _interviewer(panel: Panel) -> Callable[[dict[int, float], float], tuple[Heard, int]]:
@@ -96,26 +99,23 @@ def _orders(panel: Panel) -> dict[str, list[int]]:
     }
 
 
-def _sections(panel: Panel, rows: list[Row], own: Row, cost: float) -> list[Section]:
-    blind = float(panel.blind.mean())
-
-    def plot(title: str, measure: str, start: float, value: Callable[[Row], float]) -> str:
+def _sections(rows: list[Row], unasked: Row, own: Row, cost: float) -> list[Section]:
+    def plot(title: str, measure: str, value: Callable[[Row], float]) -> str:
         series: dict[str, dict[int, float]] = {}
         for row in rows:
-            series.setdefault(row["method"], {0: start})[row["questions"]] = value(row)
+            series.setdefault(row["method"], {0: value(unasked)})[row["questions"]] = value(row)
         return lines(series, title=title, xlabel="Questions", ylabel=measure)
 
     constant = cost * 3
     benefits = [
-        plot("At the default, rising cost", "Benefit", blind, lambda row: row["benefit"]),
+        plot("At the default, rising cost", "Benefit", lambda row: row["benefit"]),
         plot(
             f"At a constant cost of {constant:.2f}",
             "Benefit",
-            blind,
             lambda row: row["quality"] - total_cost(row["questions"], constant, 0),
         ),
     ]
-    closed = plot("", "Share of the gap closed", 0, lambda row: row["gap_closed"])
+    closed = plot("", "Share of the gap closed", lambda row: row["gap_closed"])
     return [
         Section(
             "Benefit against questions", "A tour's quality, less the cost of the questions.", plots=benefits

@@ -56,13 +56,8 @@ class Panel:
 
         self.truth = np.nan_to_num(self.said)
         self.planned = cache(self._planned)
-        self.blind = self.truth @ self.planned(())
-        self.knowing = np.array(
-            [
-                covered(self.similarity, choose(self.similarity, own, STOPS, swaps=False)) @ own
-                for own in self.truth
-            ]
-        )
+        self.blind = self.truth @ self._greedy(self.taste.mean[self.works])
+        self.knowing = self.judged(map(self._greedy, self.truth))
         self.gap = self.knowing.mean() - self.blind.mean()
         if self.gap <= 0:
             raise EnfiladeError(
@@ -76,9 +71,12 @@ class Panel:
             yield dict(zip(self.works[known].tolist(), said[known].tolist(), strict=True))
 
     def _planned(self, heard: Heard) -> np.ndarray:
-        """The cover of the greedy tour for someone who has said this."""
+        """The cover of the tour for someone who has said this."""
         expected = self.taste.belief(query(heard)).mean[self.works]
-        return covered(self.similarity, choose(self.similarity, expected, STOPS, swaps=False))
+        return covered(self.similarity, choose(self.similarity, expected, STOPS))
+
+    def _greedy(self, preference: np.ndarray) -> np.ndarray:
+        return covered(self.similarity, choose(self.similarity, preference, STOPS, swaps=False))
 
     def judged(self, covers: Iterable[np.ndarray]) -> np.ndarray:
         """Each person's true quality, given the cover of their tour."""
@@ -93,9 +91,9 @@ class Panel:
         return [
             f"Visitors who rated {RATED} of the {len(self.works)} most rated works are taken in order of id, and "
             f"{len(self.said):,} of the last fifth are tested. Nothing is learned from that fifth or their parties.",
-            f"Tours have {STOPS} stops, are chosen greedily, and are judged by each person's own ratings, with an "
+            f"Tours have {STOPS} stops, and are judged by each person's own ratings, with an "
             "unrated work as neutral. Similarity is the correlation of person-centred ratings, clipped at zero.",
-            f"The gap runs from the tour planned blind ({self.blind.mean():.2f}) to the one that knows every "
+            f"The gap runs from the greedy tour planned blind ({self.blind.mean():.2f}) to the one that knows every "
             f"rating ({self.knowing.mean():.2f}). Intervals are 95%, from resampling parties with the gap held fixed.",
         ]
 

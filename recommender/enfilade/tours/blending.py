@@ -25,6 +25,9 @@ GENERAL, FEATURES = 0.08, 0.72
 PROPORTIONS = {"text": 3, "themes": 3, "exhibit": 1, "properties": 3}
 #: The pull of that blend on the learned one, in pairs of ratings; and how many pairs are learned from.
 PULL, PAIRS = 50, 100_000
+#: People rate what they chose to see, which hides what they would dislike. So that blend keeps this share of
+#: the weights, times the share of the collection that a rater left unrated.
+KEPT = 0.5
 #: The most of a preference's variance that other works can explain.
 SHARED = 0.9
 #: Factors of the rating correlation, and the most ratings that they are found from.
@@ -47,7 +50,7 @@ def learn(museum: Museum) -> tuple[np.ndarray, np.ndarray, Likeness]:
     if not varied:  # where visitors can only like, the contrast is with what they saw and did not like
         rated = with_values(museum.ratings, museum.ratings.data - NEUTRAL)
     surprises, spread = _standardised(rated)
-    return mean, spread if varied else np.ones(size), _likeness(features(museum), surprises)
+    return mean, spread if varied else np.ones(size), _likeness(features(museum), surprises, varied=varied)
 
 
 def preferences(museum: Museum) -> csr_array:
@@ -88,14 +91,14 @@ def _standardised(rated: csr_array) -> tuple[csr_array, np.ndarray]:
     return with_values(rated, residuals / spread[works])[telling[:: 1 + rated.nnz // MOST_RATINGS]], spread
 
 
-def _likeness(parts: dict[str, csr_array], surprises: csr_array) -> Likeness:
+def _likeness(parts: dict[str, csr_array], surprises: csr_array, *, varied: bool) -> Likeness:
     """Regress the product of two ratings by one person on how alike the works are in each part.
 
     The rating correlation is taken from the other half of the people, so it earns only what it predicts.
     """
     properties = sum(name.startswith("property:") for name in parts)
     shares = np.array([PROPORTIONS.get(name) or PROPORTIONS["properties"] / properties for name in parts])
-    weights = np.r_[GENERAL, 0, FEATURES * shares / shares.sum()]
+    weights = start = np.r_[GENERAL, 0, FEATURES * shares / shares.sum()]
     general, factors = np.ones((surprises.shape[1], 1)), np.zeros((surprises.shape[1], 0))
     if surprises.shape[0] > 1:
         from scipy.optimize import nnls
@@ -110,7 +113,10 @@ def _likeness(parts: dict[str, csr_array], surprises: csr_array) -> Likeness:
             gram += design @ design.T
             moments += design @ (tested.data[first] * tested.data[second])
         root = np.linalg.cholesky(gram)
-        weights = nnls(root.T, np.linalg.solve(root, moments))[0]
+        kept = KEPT * (1 - surprises.nnz / np.prod(surprises.shape))
+        weights = kept * start + (1 - kept) * nnls(root.T, np.linalg.solve(root, moments))[0]
+        if not varied:  # how freely someone likes says nothing of how they would use the whole scale
+            weights[0] = GENERAL
         general, factors = _patterns(surprises)
     named = dict(zip(["general", "ratings", *parts], weights.tolist(), strict=True))
     return blended(general[:, 0], factors, parts, named, SHARED)

@@ -56,10 +56,13 @@ class Foresight:
         return tours, covers
 
     def gains(self, shifts: np.ndarray) -> np.ndarray:
-        """For each shift, what planning again after the answer is expected to add."""
+        """For each shift, what planning again after the answer is expected to add.
+
+        The expected answer adds nothing. It takes the probability that leaves the answers a variance of one.
+        """
         preferences = (self.mean + FULL[:, None, None] * shifts).reshape(-1, len(self.mean))
         added = ((self.plan(preferences)[1] - self.cover) * preferences).sum(axis=1)
-        return np.maximum(added, 0).reshape(len(FULL), -1).mean(axis=0)
+        return np.maximum(added, 0).reshape(len(FULL), -1).mean(axis=0) / FULL.var()
 
     def rough_gains(self, shifts: np.ndarray) -> np.ndarray:
         """The same, as if each candidate added what it adds to the present tour, whatever else were chosen."""

@@ -19,6 +19,8 @@ UTMOST = 2
 VIEWED, VIEWED_NOISE = 1.0, 2.0
 #: What choosing a theme adds to its works, and the fraction of that for works of a similar theme.
 CHOSEN, RELATED = 1.2, 0.3
+#: The share of their appeal that the other works keep, without which a tour would take one of every theme.
+UNCHOSEN = 0.35
 #: The views that speak for other works: the latest, ratings first. Older ones speak for themselves only.
 EVIDENCE = 150
 #: What an exploring tour adds to a preference for each standard deviation of doubt beyond the usual.
@@ -62,7 +64,8 @@ class Taste(Scorer):
     def belief(self, query: Query) -> Belief:
         prior = self.mean
         if query.themes:
-            prior = prior + CHOSEN * self.on_theme[query.themes].toarray().max(axis=0)
+            share = self.on_theme[query.themes].toarray().max(axis=0)
+            prior = share * (prior + CHOSEN) + (1 - share) * np.minimum(prior, UNCHOSEN * prior)
         viewed, said = np.array(query.works, int), np.array(query.given, float) - NEUTRAL
         rated = np.isfinite(said)
         heard = np.argsort(rated, kind="stable")[-EVIDENCE:]
