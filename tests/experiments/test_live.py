@@ -217,9 +217,9 @@ def test_the_calls_of_a_phone_are_harmless_without_an_experiment_and_reports_are
             guide.create_experiment("<b>", ["none", "default"])
     assert client.post("/v1/closing", json={"answer": 6}, headers=phone).status_code == 422
     assert client.post("/v1/opened", json={"presentation": "x"}, headers=phone).status_code == 422
-    assert client.get("/v1/experiments", headers=staff).json()[0]["parties"] == 1
-    address = "/v1/experiments/report?name=<b>"
-    assert [client.get(path, headers=phone).status_code for path in ("/v1/experiments", address)] == [
+    assert client.get("/v1/studio/experiments", headers=staff).json()[0]["parties"] == 1
+    address = "/v1/studio/experiments/report?name=<b>"
+    assert [client.get(path, headers=phone).status_code for path in ("/v1/studio/experiments", address)] == [
         403,
         403,
     ]

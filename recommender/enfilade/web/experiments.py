@@ -30,13 +30,13 @@ async def closing(request: Request) -> Response:
     return reply({"stored": await run_in_threadpool(guide(request).record_closing, token, closing.answer)})
 
 
-@router.get("/experiments", dependencies=STAFF, **described(gives=list[dict[str, Any]], token=True))
+@router.get("/studio/experiments", dependencies=STAFF, **described(gives=list[dict[str, Any]], token=True))
 def experiments(request: Request) -> Response:
     """Every experiment, oldest first. For staff."""
     return reply(guide(request).experiments())
 
 
-@router.get("/experiments/report", dependencies=STAFF, **described(gives=dict[str, Any], token=True))
+@router.get("/studio/experiments/report", dependencies=STAFF, **described(gives=dict[str, Any], token=True))
 def report(request: Request, name: str, format: Literal["json", "html"] = "json") -> Response:
     """An experiment's figures and verdict. For staff."""
     found = guide(request).experiment_report(name)
