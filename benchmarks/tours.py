@@ -2,14 +2,17 @@
 
 import os
 import time
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import eye_array
 
 from benchmarks import harness
+from enfilade import Guide
 from enfilade.museum import Museum
 from enfilade.tours import viewing
 from enfilade.tours.coverage import Coverage
@@ -18,6 +21,9 @@ from enfilade.tours.paths import Paths
 from enfilade.tours.planner import Planner, costs
 from enfilade.tours.routing import CANDIDATES
 from enfilade.tours.shapes import MOST_STOPS, TourRequest
+from enfilade_cypher.database import Database
+from enfilade_cypher.server import LocalServer
+from enfilade_loader.datasets import convert
 
 #: Seconds that each peer gets for each problem, and the share of the best prize that counts as getting there.
 PATIENCE, NEAR = 5, 0.98
@@ -43,6 +49,7 @@ def problem(museum: Museum, minutes: int, seed: int) -> Problem:
     works = np.sort(random.permutation(np.flatnonzero(outing.eligible))[:CANDIDATES])
     liking = np.sqrt(1 + museum.popularity[works]) * random.uniform(0.1, 1, len(works))
     cost = np.ceil(600 * costs(outing.walking(works), times[works])).astype(int)
+    cost = np.maximum(cost, cost.T)  # rounding up can tell the two directions apart
     np.fill_diagonal(cost, 0)
     return Problem(cost, np.ceil(100 * liking / liking.max()).astype(int), 600 * minutes)
 
@@ -60,6 +67,8 @@ def ours(problem: Problem) -> tuple[float, float]:
 def with_pyvrp(problem: Problem, scale: int = 100) -> Progress:
     import pyvrp
 
+    warnings.filterwarnings("ignore", category=pyvrp.exceptions.PenaltyBoundWarning)
+
     count, found = len(problem.prizes), []
 
     class Record(pyvrp.IteratedLocalSearchCallbacks):
@@ -75,7 +84,7 @@ def with_pyvrp(problem: Problem, scale: int = 100) -> Progress:
         [problem.cost],
         [problem.cost],
     )
-    # Its default penalties start far above these prizes, and it takes many seconds to lower them.
+    # Its default penalties start far above these prizes, and it then finds poorer routes, later.
     penalties = pyvrp.PenaltyParams(max_penalty=scale / 3, solutions_between_updates=50)
     search = pyvrp.IteratedLocalSearchParams(callbacks=Record())
     started = time.process_time()
@@ -133,7 +142,7 @@ def race(name: str, size: str, museum: Museum) -> Iterator[harness.Row]:
         )
 
 
-def waits(name: str, size: str, guide: harness.Guide) -> Iterator[harness.Row]:
+def waits(name: str, size: str, guide: Guide) -> Iterator[harness.Row]:
     """Whole answers from Python, for visitors who have each rated three works."""
     random, ids = np.random.default_rng(harness.SEED), guide.museum.works.ids
     visitors = [
@@ -155,14 +164,10 @@ def measure(size: str) -> list[harness.Row]:
 
 
 def _nancy(datasets: Path) -> list[harness.Row]:
-    from tempfile import TemporaryDirectory
-
-    from enfilade_loader.datasets import convert
-
     with TemporaryDirectory() as folder:
-        server = harness.LocalServer(Path(folder))
+        server = LocalServer(Path(folder))
         try:
-            with harness.Guide(harness.Database(server.start()), Path(folder)) as guide:
+            with Guide(Database(server.start()), Path(folder)) as guide:
                 guide.load(convert("bird", datasets / "bird", report=lambda _: None))
                 return [*waits("Nancy", "Nancy", guide), *race("Nancy", "Nancy", guide.museum)]
         finally:

@@ -32,7 +32,8 @@ def test_a_tour_fills_its_time_and_is_the_same_when_asked_again(sample_guide):
 
 def test_each_member_of_a_group_gets_stops_of_their_own(sample_guide):
     plain, shared = (
-        sample_guide.tour(group=group) for group in ([], [{"themes": ["Warfare"]}, {"themes": ["Writing"]}])
+        sample_guide.tour(group=group, stops=20)
+        for group in ([], [{"themes": ["Warfare"]}, {"themes": ["Writing"]}])
     )
     for theme in ("Warfare", "Writing"):
         assert themed(sample_guide, shared, theme) > themed(sample_guide, plain, theme)

@@ -52,6 +52,15 @@ def test_stops_at_one_position_do_not_hide_one_another():
     assert min(math.dist(*pair) for pair in combinations(middles, 2)) > 1.8 * float(discs[0].get("r"))
 
 
+def test_a_large_floor_is_cut_down_to_the_route():
+    positions = [{"id": id, "x": x, "y": 0} for id, x in (("a", 0), ("b", 40), ("far", 900))]
+    museum = make_museum([{"id": id, "position": id} for id in "ab"], positions=positions)
+    left, _, width, _ = map(
+        float, ElementTree.fromstring(floor_map(museum, "", {}, tour_of(museum))).get("viewBox").split()
+    )
+    assert -20 < left < 0 and 40 < left + width < 60
+
+
 def test_a_picture_lies_under_the_floor_at_its_scale():
     museum = house(
         floors=[{"id": "0", "metres_per_pixel": 0.05, "picture_width": 800, "picture_height": 400}]

@@ -48,11 +48,20 @@ def test_a_step_free_tour_with_no_start_does_not_begin_at_the_top_of_the_stairs(
     museum = make_museum(
         works, walkways=[walkway("entrance", "loft", 9, False)], floors=[{"id": "", "step_free": True}]
     )
-    tour = tour_of(museum, [1, 2], step_free=True)
+    tour = tour_of(museum, [1, 2], stops=1, step_free=True)
     assert (ids(tour), tour.notes) == (
         ["low"],
         ["Out of reach: 1 of 2 works. No open step-free way is known."],
     )
+
+
+def test_a_floor_that_the_lift_only_passes_is_not_part_of_the_directions():
+    positions = [{"id": str(floor), "floor": floor} for floor in range(3)]
+    lift = [walkway(*pair, 5, kind="lift") for pair in ("01", "12")]
+    (leg,) = tour_of(
+        make_museum([{"id": "w", "position": "2"}], positions=positions, walkways=lift), start="0"
+    ).legs
+    assert (leg.path, [line.floor for line in leg.lines], leg.by) == (["0", "1", "2"], ["0", "2"], ["lift"])
 
 
 def test_a_ticket_opens_its_area():

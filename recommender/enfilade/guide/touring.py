@@ -84,8 +84,7 @@ class Touring(Recommending):
         if link or not pictured:
             return {floor: link(floor) for floor in pictured} if link else {}
         return {
-            row["floor"]: f"data:{row['type']};base64,"
-            + (row["picture"] if isinstance(row["picture"], str) else b64encode(row["picture"]).decode())
+            row["floor"]: f"data:{row['type']};base64,{b64encode(row['picture']).decode()}"
             for row in self.database.read("building/pictures", floors=sorted(pictured))
         }
 

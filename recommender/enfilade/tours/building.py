@@ -132,7 +132,7 @@ def survey(museum: Museum) -> Building:
         edges,
         not museum.walkways,
     )
-    for number in np.flatnonzero(walled):
+    for number in np.flatnonzero(walled).tolist():
         building = _with_paths(building, number, walls[floors[number]])
     return building
 

@@ -1,5 +1,6 @@
 """From works in order to the tour that a visitor reads: legs, times and directions."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
@@ -12,7 +13,7 @@ from enfilade.tours.coverage import quality
 from enfilade.tours.outing import Outing, arrange
 from enfilade.tours.paths import Network, Paths
 from enfilade.tours.routing import route
-from enfilade.tours.shapes import Leg, Line, Stop, Tour, TourRequest
+from enfilade.tours.shapes import MOST_STOPS, Leg, Line, Stop, Tour, TourRequest
 from enfilade.tours.wishes import Wishes
 
 Means = Literal["stairs", "lift", "unknown"]
@@ -84,6 +85,13 @@ def _itinerary(
     if estimated:
         notes.append(_estimates(outing.network, legs))
     minutes = sum(leg.minutes for leg in legs) + float(outing.viewing[works].sum())
+    if outing.stops is None and outing.fixed is None and minutes < 0.8 * outing.minutes - 5 < math.inf:
+        why = (
+            f"it may have {MOST_STOPS} stops at most"
+            if len(works) == MOST_STOPS
+            else "no other work would add to it"
+        )
+        notes.append(f"The tour ends early: {why}.")
     metres = sum(leg.metres for leg in legs)
     for leg in legs:
         leg.minutes, leg.metres = round(leg.minutes, 6), round(leg.metres, 6)
@@ -124,8 +132,10 @@ def _leg(museum: Museum, network: Network, start: int, end: int, pace: float) ->
             step = steps[number - 1]
             kind = museum.walkways[step.walkway].get("kind") if step.walkway >= 0 else None
             by.append(kind if kind in ("stairs", "lift") else "unknown")
+            if number > 1 and floors[number - 1] != floors[number - 2] and by[-1] == by[-2]:
+                del lines[-1], by[-1]  # a floor that is only passed, on the same stairs or in the lift
             lines.append(Line(building.floors[floors[number]], []))
-        if x == x and y == y:
+        if math.isfinite(x + y):
             lines[-1].points.append((round(x, 3), round(y, 3)))
     # A derived path may touch the spot where one would stand for another position, without calling there.
     called = [
@@ -160,8 +170,8 @@ def _directions(
         return f"Stay in {last}." if metres else f"Here, in {last}."
     climbs = [
         f"{CLIMBS[means]} {floor_name(museum, line.floor)}"
-        for number, (means, line) in enumerate(zip(by, lines[1:], strict=True))
-        if line.floor and (number + 1 == len(by) or by[number + 1] != means or len(line.points) > 1)
+        for means, line in zip(by, lines[1:], strict=True)
+        if line.floor
     ]
     passed = [room for room in rooms[1:] if room != last]
     through = f", by way of {', '.join(passed)}" if 0 < len(passed) <= 3 else ""

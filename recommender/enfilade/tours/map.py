@@ -5,14 +5,33 @@ from collections.abc import Mapping
 from itertools import groupby, pairwise
 from textwrap import shorten
 
+import numpy as np
+
 from enfilade.museum import Museum
 from enfilade.tours.itinerary import clock, floor_name, summary
 from enfilade.tours.plan import FloorPlan
 from enfilade.tours.shapes import Stop, Tour
-from enfilade.tours.svg import FAINT, INK, LETTER, PAPER, ROUTE, SOFT, Box, document, label, path, plain, tag
+from enfilade.tours.svg import (
+    FAINT,
+    INK,
+    LETTER,
+    PAPER,
+    ROUTE,
+    SOFT,
+    Box,
+    document,
+    label,
+    path,
+    plain,
+    tag,
+    view_box,
+)
 
 #: The page, in its own units: as wide as A4 is in pixels.
 WIDTH, MARGIN, ROW, TALLEST = 794.0, 40.0, 34.0, 560.0
+
+#: The stops on one floor, and the metres across it, beyond which only the route's part of it is drawn.
+CROWDED, LARGE = 12, 100
 
 Numbered = list[tuple[int, Stop]]
 
@@ -41,12 +60,14 @@ def tour_map(museum: Museum, tour: Tour, pictures: Mapping[str, str]) -> str:
         if plan.name:
             parts.append(label(_cut(plan.name, 60), MARGIN, y + 24, 18, font_weight=600))
             y += 26
-        (left, top, width, height), drawing = _panel(plan, tour, 0.62)
-        scale = min(inner / width, TALLEST / height) if plan.drawable else inner / width
-        across, down = (WIDTH - width * scale) / 2 - left * scale, y + 12 - top * scale
-        place = f"translate({across:.2f} {down:.2f}) scale({scale:.5f})"
-        parts.append(tag("g", drawing, transform=place, class_="panel", data_floor=floor))
-        y += height * scale + 24
+        box, drawing = _panel(plan, tour, 0.62)
+        height = box[3] * inner / box[2]
+        width, height = (
+            (inner * TALLEST / height, TALLEST) if plan.drawable and height > TALLEST else (inner, height)
+        )
+        frame = {"x": (WIDTH - width) / 2, "y": y + 12, "width": width, "height": height}
+        parts.append(tag("svg", drawing, viewBox=view_box(box), class_="panel", data_floor=floor, **frame))
+        y += height + 24
         stops = _stops_on(tour, floor)
         rows = math.ceil(len(stops) / 2)
         for index, (number, stop) in enumerate(stops):
@@ -93,7 +114,7 @@ def _entry(number: int, stop: Stop, x: float, y: float) -> str:
     details = [clock(stop.arrival), stop.room, stop.reason if stop.featured else None]
     return (
         _disc(number, stop, x + 11, y, 11)
-        + label(_cut(stop.title, 46), x + 30, y - 6, 12.5, font_weight=600)
+        + label(_cut(stop.title, 42), x + 30, y - 6, 12.5, font_weight=600)
         + label(_cut(" · ".join(filter(None, details)), 56), x + 30, y + 8, 10.5, fill=SOFT)
     )
 
@@ -103,6 +124,7 @@ def _panel(plan: FloorPlan, tour: Tour, scale: float) -> tuple[Box, str]:
     stops = _stops_on(tour, plan.floor)
     if not plan.drawable:
         return _rooms_in_order(stops, 320 / scale**1.7)
+    _close_in(plan, tour, stops)
     plan.unit *= scale
     unit = plan.unit
     radius = unit * min(0.95, max(0.62, 4.2 / math.sqrt(len(stops) or 1)))
@@ -131,6 +153,19 @@ def _panel(plan: FloorPlan, tour: Tour, scale: float) -> tuple[Box, str]:
         )
     pins = path(leaders, INK, unit * 0.06) + path(([point, point] for point, _ in leaders), INK, unit * 0.34)
     return plan.view_box, "".join([plan.fabric(), *legs, plan.room_names(), pins, *marks, _scale_bar(plan)])
+
+
+def _close_in(plan: FloorPlan, tour: Tour, stops: Numbered) -> None:
+    """A whole floor is easier to find oneself on, so only a large or crowded one is cut down to the route."""
+    lines = [line.points for leg in tour.legs for line in leg.lines if line.floor == plan.floor]
+    points = np.array(
+        [*(stop.point for _, stop in stops if stop.point), *(point for line in lines for point in line)]
+    )
+    whole = max(plan.view_box[2:])
+    if len(points) and (len(stops) > CROWDED or whole > LARGE):
+        around = max(np.ptp(points, axis=0).max() / 12, 4)
+        if np.ptp(points, axis=0).max() + 2 * around < 0.7 * whole:
+            plan.frame(points.min(axis=0) - around, points.max(axis=0) + around)
 
 
 def _facing(work: tuple[float, float], walk: list[tuple[float, float]], metres: float) -> tuple[float, float]:
@@ -191,7 +226,7 @@ def _scale_bar(plan: FloorPlan) -> str:
 
 def _rooms_in_order(stops: Numbered, width: float) -> tuple[Box, str]:
     """For a floor with no coordinates: its rooms from top to bottom, each with its stops."""
-    parts, y, across = [], 22.0, int(width - 24) // 27
+    parts, y, across = list[str](), 22.0, int(width - 24) // 27
     for room, group in groupby(stops, lambda numbered: numbered[1].room):
         here = list(group)
         height = 34.0 + 27 * math.ceil(len(here) / across)

@@ -34,7 +34,8 @@ def with_stops(cost: np.ndarray, route: np.ndarray, stops: list[int]) -> np.ndar
 def shortened(cost: np.ndarray, route: np.ndarray, *, runs: int = LONGEST_RUN) -> np.ndarray:
     """Reverse stretches (2-opt) and move runs of stops (or-opt) until neither helps."""
     route = route.copy()
-    while len(route) > 3:
+    # Rounding can make the two directions of a walk differ, and so a move seem to help for ever.
+    for _ in range(4 * len(route) if len(route) > 3 else 0):
         between = cost.take(route, axis=0).take(route, axis=1)
         if not _reverse(between, route) and not any(_move(between, route, run) for run in range(1, runs + 1)):
             break

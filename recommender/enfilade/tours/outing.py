@@ -43,12 +43,13 @@ class Outing:
             60 * self.request.pace
         )
 
-    def minutes_from(self, place: int | None) -> np.ndarray:
-        """The walk between a place and each eligible work."""
-        place_of = self.network.building.place_of
-        if place is None:
-            return np.zeros(len(place_of))
-        return self.network.metres(np.array([place]), place_of)[0] / (60 * self.request.pace)
+    def minutes_from(self, *places: int | None) -> np.ndarray:
+        """The walk to each eligible work from the nearest of some places; none from an end that is left open."""
+        building = self.network.building
+        if None in places:
+            return np.zeros(len(building.place_of))
+        metres = self.network.metres(np.array(places), np.arange(len(building.places))).min(axis=0)
+        return metres[building.place_of] / (60 * self.request.pace)
 
     def too_short(self, what: str, minutes: float) -> EnfiladeError:
         request = self.request
@@ -105,7 +106,9 @@ def arrange(
     check_access(museum, paths, rules, anchors)
     within = _within_reach(museum, network, wanted, anchors[0][0] if anchors else None, appeal)
     if not within.any() and not done:
-        raise EnfiladeError(_nothing(request, anchors[0][1] if anchors else None, any_wanted=wanted.any()))
+        raise EnfiladeError(
+            _nothing(request, anchors[0][1] if anchors else None, any_wanted=bool(wanted.any()))
+        )
 
     notes = []
     if fixed is not None and (missing := [w for w in fixed if not within[w] and w not in (*done, *excluded)]):

@@ -60,6 +60,10 @@ class FloorPlan:
         extent = np.concatenate([self.points[self.positions], self.works, *self.walls, *corners])
         self.drawable = len(extent) > 0
         low, high = (extent.min(axis=0), extent.max(axis=0)) if self.drawable else (np.zeros(2), np.ones(2))
+        self.frame(low, high)
+
+    def frame(self, low: np.ndarray, high: np.ndarray) -> None:
+        """Show the rectangle between two corners, with nothing placed on it yet."""
         width, height = high - low
         wide = float(max(width, 0.6 * height, 12))
         self.unit = wide / 32
@@ -72,7 +76,7 @@ class FloorPlan:
     def avoid(self, lines: Iterable[Sequence[Sequence[float]]]) -> None:
         """Lines that names and signs should keep off, if they can."""
         stretches = [
-            np.linspace(a, b, 2 + int(2 * math.dist(a, b) / self.unit))
+            np.linspace(a, b, 2 + min(int(2 * math.dist(a, b) / self.unit), 200))
             for line in lines
             for a, b in pairwise(line)
         ]
@@ -123,14 +127,23 @@ class FloorPlan:
         rooms = defaultdict(list)
         for position in [] if self.picture else self.positions.tolist():
             rooms[room_name(self.museum, position)].append(position)
-        size, names = self.unit * float(np.clip(3 / np.sqrt(len(rooms) or 1), 0.45, 0.9)), []
-        for name, positions in rooms.items():
+        left, top, width, height = self.view_box
+        middles = {
+            name: (self.points[at].min(axis=0) + self.points[at].max(axis=0)) / 2
+            for name, at in rooms.items()
+        }
+        middles = {
+            name: (x, y)
+            for name, (x, y) in middles.items()
+            if 0 <= x - left <= width and 0 <= y - top <= height
+        }
+        size, names = self.unit * float(np.clip(3 / np.sqrt(len(middles) or 1), 0.55, 0.85)), []
+        for name, (x, y) in middles.items():
             lines = wrap(name, 14, max_lines=3, placeholder="…") or [""]
-            x, y = (self.points[positions].min(axis=0) + self.points[positions].max(axis=0)) / 2
             if spot := self.place(
                 x, y, max(map(len, lines)) * LETTER * size, len(lines) * 1.15 * size, reach=3, shy=True
             ):
-                top = spot[1] - (len(lines) - 1) * 0.575 * size
-                names += [label(line, spot[0], top + n * 1.15 * size, size) for n, line in enumerate(lines)]
+                first = spot[1] - (len(lines) - 1) * 0.575 * size
+                names += [label(line, spot[0], first + n * 1.15 * size, size) for n, line in enumerate(lines)]
         halo = {"stroke": PAPER, "stroke_width": 3, "paint_order": "stroke", "stroke_linejoin": "round"}
         return tag("g", *names, class_="rooms", fill=SOFT, text_anchor="middle", **halo)

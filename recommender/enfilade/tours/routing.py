@@ -51,30 +51,35 @@ def _within_time(
         if outing.done:
             return []
         raise outing.too_short("The shortest tour, of one stop,", alone[outing.eligible].min())
-    works = _candidates(outing, similarity, preference, np.where(fitting, appeal, -np.inf), required)
-    coverage = Coverage(similarity, preference, works, outing.done)
-    cost = costs(outing.walking(works), outing.viewing[works])
-    held = works.searchsorted(required).tolist()
-    first = np.array([len(works), *held, len(works) + 1])
-    found, gains = first, coverage.gains(coverage.cover([]))
-    if outing.stops is not None and np.sort(outing.viewing[works])[: outing.stops].sum() <= outing.minutes:
+    appeal = np.where(fitting, appeal, -np.inf)
+
+    def search(known: list[int], *, count_first: bool = False, effort: float = 1) -> list[int]:
+        """Improve on a route that fits."""
+        works = _candidates(outing, similarity, preference, appeal, known)
+        coverage = Coverage(similarity, preference, works, outing.done)
+        cost = costs(outing.walking(works), outing.viewing[works])
         # A reward for each stop that outweighs any gain puts their number first.
-        reward = 2 * float((similarity[works] @ np.abs(preference)).max()) + 1
-        found = Planner(coverage, cost, outing.minutes, outing.stops, held, reward).plan(first)
-    if len(found) - 2 != outing.stops:
-        found = Planner(coverage, cost, outing.minutes, outing.stops or MOST_STOPS, held).plan(first)
-    if len(found) == 2 and not outing.done:  # every work is disliked, and a tour was asked for all the same
-        found = np.insert(found, 1, gains.argmax())
-    if outing.stops is not None and len(found) - 2 < outing.stops:
-        outing.notes.append(f"The time allows {len(found) - 2} of the {outing.stops} stops.")
-    elif outing.stops is None and length(cost, found) < 0.8 * outing.minutes - outing.viewing[works].max():
-        why = (
-            f"a tour has at most {MOST_STOPS} stops"
-            if len(found) - 2 == MOST_STOPS
-            else "no other work would add to it"
-        )
-        outing.notes.append(f"The tour ends early: {why}.")
-    return works[found[1:-1]].tolist()
+        reward = 2 * float((similarity[works] @ np.abs(preference)).max()) + 1 if count_first else 0
+        held = works.searchsorted(required).tolist()
+        planner = Planner(coverage, cost, outing.minutes, outing.stops or MOST_STOPS, held, reward)
+        found = planner.plan(np.array([len(works), *works.searchsorted(known), len(works) + 1]), effort)[1:-1]
+        if (
+            not len(found) and not outing.done
+        ):  # every work is disliked, and a tour was asked for all the same
+            found = coverage.gains(coverage.cover([])).argmax(axis=0, keepdims=True)
+        return works[found].tolist()
+
+    stops = outing.stops
+    if stops is not None and np.sort(outing.viewing[fitting])[:stops].sum() <= outing.minutes:
+        works = search(required, count_first=True)
+        if len(works) == stops:
+            return works
+    works = search(required)
+    if fitting.sum() > CANDIDATES:  # now that the way is known, look again among the works along it
+        works = search(works, effort=0.3)
+    if stops is not None and len(works) < stops:
+        outing.notes.append(f"The time allows {len(works)} of the {stops} stops.")
+    return works
 
 
 def _candidates(
@@ -83,9 +88,9 @@ def _candidates(
     """The works worth searching among: by turns those that add most, and most for the walk to them."""
     if np.isfinite(appeal).sum() <= CANDIDATES:
         return np.union1d(np.flatnonzero(np.isfinite(appeal)), required).astype(int)
-    place_of = outing.network.building.place_of
-    places = [place for place in (outing.start, outing.end, *place_of[required[:10]]) if place is not None]
-    away = np.min([outing.minutes_from(place) for place in places or [place_of[appeal.argmax()]]], axis=0)
+    near = [place for place in (outing.start, outing.end) if place is not None]
+    near += outing.network.building.place_of[required or ([] if near else [int(appeal.argmax())])].tolist()
+    away = outing.minutes_from(*near)
     prices = [outing.viewing + 0.1 + share * np.where(outing.eligible, away, 0) for share in (0, 0.3, 3)]
     pool = np.unique([_highest(appeal / price, CHOICES // len(prices)) for price in prices])
     coverage = Coverage(similarity, preference, pool, [*outing.done, *required])

@@ -20,7 +20,7 @@ Ids = Annotated[list[str], Meta(max_length=10_000)]
 class Member(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """The taste of one more person on the tour."""
 
-    views: Annotated[list[View | str], Meta(max_length=1000)] = []
+    views: Annotated[list[View | str], Meta(max_length=50)] = []
     themes: Annotated[list[str], Meta(max_length=1000)] = []
 
 

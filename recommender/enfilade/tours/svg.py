@@ -39,6 +39,10 @@ def path(lines: Iterable[Iterable[Sequence[float]]], colour: str, width: float, 
     return tag("path", d=moves, fill="none", stroke=colour, stroke_width=width, **attributes) if moves else ""
 
 
+def view_box(box: Box) -> str:
+    return " ".join(f"{side:.3f}" for side in box)
+
+
 def document(box: Box, title: str, description: str, *inner: str) -> str:
     left, top, width, height = box
     return tag(
@@ -48,7 +52,7 @@ def document(box: Box, title: str, description: str, *inner: str) -> str:
         tag("rect", x=left, y=top, width=width, height=height, fill=PAPER, class_="paper"),
         *inner,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=" ".join(f"{side:.3f}" for side in box),
+        viewBox=view_box(box),
         role="img",
         font_family=FONT,
         fill=INK,

@@ -99,9 +99,10 @@ class Usual(Scorer):
             inputs @ part
             for inputs, part in zip(self.counts.route(start, end), (always, nearing), strict=True)
         )
-        barred = np.tile(np.where(self.museum.junctions, -np.inf, 0), (WALKS, 1))
+        walks = min(WALKS, 1 + 10 * WALKS // stops)
+        barred = np.tile(np.where(self.museum.junctions, -np.inf, 0), (walks, 1))
         barred[:, [start, end]] = -np.inf
-        random, here, found = np.random.default_rng(0), np.full(WALKS, start), np.zeros(len(fixed))
+        random, here, found = np.random.default_rng(0), np.full(walks, start), np.zeros(len(fixed))
         for left in range(min(stops, int(np.isfinite(barred[0]).sum())), 0, -1):
             distinct, which = np.unique(here, return_inverse=True)
             chances = softmax(
@@ -109,8 +110,8 @@ class Usual(Scorer):
             )
             found += chances.mean(axis=0)
             passed = chances.cumsum(axis=1)
-            here = (passed > random.random((WALKS, 1)) * passed[:, -1:]).argmax(axis=1)
-            barred[np.arange(WALKS), here] = -np.inf
+            here = (passed > random.random((walks, 1)) * passed[:, -1:]).argmax(axis=1)
+            barred[np.arange(walks), here] = -np.inf
         return found
 
     def prizes(self, chances: np.ndarray) -> np.ndarray:
@@ -138,7 +139,7 @@ def fit(museum: Museum, mode: Mode = "general") -> Usual:
     typical = np.median(measured) if len(measured) else 1.0
     far = np.nan_to_num(museum.metres / typical, posinf=3)
 
-    inputs, barred, chosen, counted = [], [], [], []
+    inputs, barred, chosen, counted = [], [], list[int](), []
     for fold in range(FOLDS):
         others, room = np.flatnonzero(party % FOLDS != fold), len(chosen) + CELLS // FOLDS // max(len(far), 1)
         counts = Counts([called[number] for number in others], weights[others], far)
