@@ -1,11 +1,12 @@
-// Make a correction. Its kind is link or unlink (two works), feature or hide (a work), close (a position),
-// close-walkway (two positions), or tour (works in order, with a name). `from` and `until` are optional.
-// :param correction => {kind: 'hide', targets: ['ID'], author: 'Your name', note: 'Why'}
+// Make a correction
+// Its kind is link or unlink (two works), feature or hide (a work), close (a position), close-walkway (two
+// positions), or tour (works in order, and a name). All but links may have dates, as `from` and `until`.
+WITH $correction AS asked  // {kind: 'unlink', targets: ['ID', 'ID'], author: '', note: ''} by default: fill it in
 MATCH (museum:Enfilade {id: 'enfilade'})
 // This lock keeps two curators from taking one number.
 SET museum._lock = true
 REMOVE museum._lock
-WITH $correction AS asked, $correction.kind AS kind, coalesce($correction.targets, []) AS targets
+WITH asked, asked.kind AS kind, coalesce(asked.targets, []) AS targets
 WITH asked, kind, targets, datetime(asked.from) AS from, datetime(asked.until) AS until,
   {link: 2, unlink: 2, feature: 1, hide: 1, close: 1, `close-walkway`: 2, tour: size(targets)}[kind] AS needed,
   [id IN targets WHERE NOT CASE WHEN kind STARTS WITH 'close'

@@ -1,4 +1,5 @@
-// Every correction, newest first, with the titles or names of what it is about.
+// List the corrections
+// Newest first, with the titles or names of what it is about.
 MATCH (c:Correction)
 RETURN c.id AS number, c.kind AS kind, c.targets AS targets,
   [id IN c.targets | coalesce(CASE WHEN c.kind STARTS WITH 'close'

@@ -24,11 +24,17 @@ def views_between(museum: Museum, start: float = -math.inf, end: float = math.in
     )
 
 
+def in_person(views: Views) -> Views:
+    """Where most views have a time, the rest are taken for opinions given elsewhere, as in a survey."""
+    timed = np.isfinite(views.time)
+    return views[timed] if len(views) > timed.sum() > len(views) / 2 else views
+
+
 def people(groups: np.ndarray, visitor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each group that occurs, in order, and how many different visitors it has."""
     span = int(visitor.max(initial=0)) + 1
     pairs = np.sort(groups.astype(np.int64) * span + visitor)
-    return np.unique(pairs[np.diff(pairs, prepend=-1) > 0] // span, return_counts=True)
+    return np.unique(pairs[np.diff(pairs, prepend=pairs[:1] - 1) > 0] // span, return_counts=True)
 
 
 def people_in(groups: np.ndarray, visitor: np.ndarray, size: int) -> np.ndarray:
@@ -44,7 +50,7 @@ def traffic(museum: Museum, views: Views | None = None, places: np.ndarray | Non
 
     A view of a work before it moved took place somewhere unknown, so it counts for no place.
     """
-    views = museum.views if views is None else views
+    views = in_person(museum.views) if views is None else views
     places = np.arange(len(museum.positions)) if places is None else places
     size = int(places.max(initial=-1)) + 1
     moved = np.array([moment(row.get("_moved")) or np.nan for row in museum.works.rows])

@@ -1,6 +1,6 @@
 """Curators' corrections and saved queries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from enfilade.curation.corrections import Correction, add, listed, undo
 from enfilade.guide.core import Core
 from enfilade.museum import Row
 from enfilade.query import checked
+from enfilade_cypher import library
 from enfilade_cypher.errors import EnfiladeError
 
 
@@ -39,6 +40,20 @@ class Curating(Core):
     def corrections(self) -> list[Row]:
         """Every correction, newest first, undone ones too."""
         return listed(self.database)
+
+    def saved_query(self, name: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        """The rows of one of the curators' saved queries.
+
+        >>> guide.saved_query("neighbourhood", {"work": "p1"})  # doctest: +SKIP
+        """
+        self._need_museum()
+        rows = library.run(self.database, name, parameters or {})
+        for key, id in parameters.items() if parameters and not rows else ():
+            if id and key in ("work", "other"):
+                self.museum.works.find(str(id))
+            elif id and key == "visitor":
+                self.museum.find_visitor(str(id))
+        return rows
 
     def _changed(self, number: int) -> Row:
         self.refresh()
