@@ -9,6 +9,7 @@ from enfilade.guide.interviewing import Interviewing
 from enfilade.guide.loading import Loading
 from enfilade.guide.reporting import Reporting
 from enfilade.guide.serving import Serving
+from enfilade.guide.studio import Studio
 from enfilade.guide.visiting import Visiting
 
 
@@ -18,6 +19,7 @@ class Guide(
     Experimenting,
     Visiting,
     Serving,
+    Studio,
     Catalogue,
     Interviewing,
     Erasing,

@@ -82,7 +82,7 @@ def _fit_apart(folder: Path, museum: Museum, choice: Choice) -> Scorer:
         path = Path(scratch, "refit")
         cache.save(path, (museum, choice))
         program = "import sys; from enfilade.guide.models import fit_file; fit_file(sys.argv[1])"
-        subprocess.run([sys.executable, "-c", program, path], check=True)
+        subprocess.run([sys.executable, "-P", "-c", program, path], check=True)
         return cache.load(path, museum)
 
 
