@@ -1,6 +1,7 @@
 // The screens before a tour: the notice, the visitor's wishes, and the interview.
 import { known, learn, museum } from './catalogue.js';
 import { el, go } from './dom.js';
+import { otherwise } from './network.js';
 import { send } from './outbox.js';
 import * as parts from './parts.js';
 import { change, keepCopies, state } from './state.js';
@@ -23,7 +24,7 @@ export function welcome(screen) {
     screen === 'erased' && !state.erasing.length && el('p', { class: 'note' }, t('erased')),
     parts.languages(),
     el('div', { class: 'hero' },
-      el('img', { src: '/visitor/doors.svg', alt: '', width: 72, height: 72 }),
+      el('img', { src: '/visitor/doors.svg', alt: '', width: 56, height: 56 }),
       heading(t('welcome')),
       el('p', null, t('promise'))),
     el('section', { class: 'card' },
@@ -69,7 +70,7 @@ export function start() {
 }
 
 export async function questions() {
-  const { done, question, asked } = await nextQuestion();
+  const { done, question, asked } = await nextQuestion().catch(otherwise({ done: true }));
   if (done) return 'tour';
   await learn([question.id]);
   const work = known(question.id) ?? question;

@@ -4,7 +4,7 @@ import { address, el, fill, go } from './dom.js';
 import { NoSignal, otherwise } from './network.js';
 import * as parts from './parts.js';
 import { state } from './state.js';
-import { ahead, amend, exhibitOf, outing, plan, see, suggest, viewOf } from './visit.js';
+import { ahead, amend, arriveAt, exhibitOf, outing, plan, see, suggest, viewOf } from './visit.js';
 import { t } from './words.js';
 
 const { actions, button, dotted, eyebrow, heading, hint, link, rows, said, workRow } = parts;
@@ -119,12 +119,16 @@ function byExhibit(works) {
 
 export async function here(id) {
   const [found, { holder }] = await Promise.all([place(id), paged({ position: id }, byExhibit)]);
-  if (!holder.firstChild) return outing() ? 'tour' : 'start';
+  const [text, screen] = outing() ? ['resume', 'tour'] : ['fromHere', 'start'];
+  const setOff = () => {
+    arriveAt(id);
+    go(screen);
+  };
   return [
     eyebrow(dotted(t('youAreAt'), parts.whereabouts(found)[1])),
     heading(said(found, 'name')),
     holder,
-    actions(outing() ? link(t('resume'), 'tour', 'primary') : link(t('fromHere'), 'start', 'primary')),
+    actions(button(t(text), setOff, 'primary')),
   ];
 }
 

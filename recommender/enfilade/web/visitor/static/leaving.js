@@ -29,7 +29,7 @@ export async function finish() {
   };
   return [
     el('div', { class: 'hero' },
-      el('img', { src: '/visitor/doors.svg', alt: '', width: 72, height: 72 }),
+      el('img', { src: '/visitor/doors.svg', alt: '', width: 56, height: 56 }),
       heading(t(state.outing?.plan && !ahead().length ? 'complete' : 'thanks')),
       el('p', null, t('count', { n: state.views.length }))),
     state.sharing && parts.stars(t('closing'), state.closing, answer),

@@ -4,7 +4,7 @@ import { exhibit, find, gone, here, next, work } from './browsing.js';
 import { museum, readMuseum } from './catalogue.js';
 import { address, el, fill, go, icon } from './dom.js';
 import { finish, you } from './leaving.js';
-import { offline, otherwise } from './network.js';
+import { NoSignal, offline, Refused } from './network.js';
 import { beginTrial } from './outbox.js';
 import { actions, button, heading } from './parts.js';
 import { change, reread, state } from './state.js';
@@ -16,19 +16,17 @@ const SCREENS = new Map(Object.entries({ start, questions, tour, work, exhibit, 
 const TABS = { tour: ['tour', 'start', 'questions', 'finish'], next: ['next'], find: ['find'], you: ['you'] };
 const [main, nav, name, signal] = ['main', 'nav', '#museum', '#signal'].map((part) => document.querySelector(part));
 
-let staffToken = null;
+let trial = null;
 let latest = 0;
 let waitingForSignal = false;
 
-function route() {
-  const [[screen, id] = []] = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B'));
-  return [screen, id];
-}
+const fragment = () => new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B'));
+const route = () => [...fragment()][0] ?? [];
 
 async function content(screen, id) {
-  if (staffToken) {
-    if (!(await beginTrial(staffToken))) return [heading(t('badTrial'))];
-    staffToken = null;
+  if (trial) {
+    if (!(await beginTrial(trial.get('staff'), trial.get('party') || null))) return [heading(t('badTrial'))];
+    trial = null;
   }
   if (!state.language) {
     const { languages, language } = await readMuseum();
@@ -42,7 +40,7 @@ async function content(screen, id) {
 }
 
 function failure(error) {
-  otherwise()(error);
+  if (!(error instanceof NoSignal || error instanceof Refused)) reportError(error);
   if (error.status === 404) return gone();
   waitingForSignal = offline;
   return [heading(t('needsSignal')), el('p', null, t('nothingLost')), actions(button(t('retry'), () => go(), 'primary'))];
@@ -51,7 +49,7 @@ function failure(error) {
 async function show() {
   const turn = ++latest;
   if (route()[0] === 'staff') {
-    staffToken = route()[1];
+    trial = fragment();
     history.replaceState(null, '', '/'); // the token stays out of the history and of storage
   }
   const [screen, id] = route();
@@ -59,12 +57,13 @@ async function show() {
   reread();
   waitingForSignal = false;
   main.inert = true;
-  const shown = await content(screen, id).catch(failure).finally(() => (main.inert = turn !== latest && main.inert));
+  const shown = await content(screen, id).catch(failure);
   if (turn !== latest) return;
   if (typeof shown === 'string') {
     history.replaceState(null, '', `#${shown}`);
     return show();
   }
+  main.inert = false;
   fill(main, shown);
   frame(screen);
   scrollTo(0, 0);
@@ -83,7 +82,8 @@ function frame(screen) {
 }
 
 function showSignal() {
-  const text = state.erasing.length && offline ? t('erasing') : offline && state.sharing !== null ? t('offline') : '';
+  const erasing = state.erasing.length && (offline || route()[0] === 'erased');
+  const text = erasing ? t('erasing') : offline && state.sharing !== null ? t('offline') : '';
   if (signal.textContent !== text) signal.textContent = text;
 }
 

@@ -47,10 +47,10 @@ export async function erase() {
 }
 
 /** The server takes a wrong staff token for none, so the trial is checked before it begins. */
-export async function beginTrial(staffToken) {
-  const ticket = await call('POST', '/v1/visitors', { token: staffToken });
+export async function beginTrial(staffToken, party) {
+  const ticket = await call('POST', '/v1/visitors', { token: staffToken, body: { party } });
   const { staff } = await call('GET', '/v1/visitor', { token: ticket.token });
-  if (staff) forget({ sharing: true, ticket, staff });
+  if (staff) forget({ sharing: true, ticket, staff, at: state.at });
   else await call('DELETE', '/v1/visitor', { token: ticket.token });
   return Boolean(staff);
 }

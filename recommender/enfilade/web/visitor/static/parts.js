@@ -19,7 +19,7 @@ export const dotted = (...parts) => parts.filter(Boolean).flatMap((part, n) => (
 /** A field of the catalogue, marked with its language so that a screen reader says it properly. */
 export function said(record, field) {
   const lang = record?.translated?.includes(field) ? state.language : museum.language;
-  return record?.[field] && el('span', { lang }, record[field]);
+  return record?.[field] && el('span', { lang, dir: 'auto' }, record[field]);
 }
 
 export function floorName(id) {
@@ -72,7 +72,7 @@ export function workRow(work, { item, number, where = true } = {}) {
   const view = viewOf(work.id);
   const facts = dotted(...(where ? whereabouts(work.position) : []), work.seconds && duration(work.seconds / 60));
   const verdict = view && (view.rating ? t('rated', { n: view.rating }) : t('seen'));
-  const lines = [facts, item?.reason && el('i', null, reason(item)), dotted(mark(work), verdict)];
+  const lines = [dotted(facts.length && facts, mark(work)), item?.reason && el('i', null, reason(item)), verdict];
   return row(address('work', work.id), said(work, 'title'), lines, {
     before: number && el('span', { class: 'number' }, String(number)),
     after: picture(work, 'thumbnail'),

@@ -1,5 +1,5 @@
 // The tour: the next stop, the way to it, and what follows.
-import { known, learn } from './catalogue.js';
+import { known, learn, museum } from './catalogue.js';
 import { el, go } from './dom.js';
 import { routeMap } from './map.js';
 import * as parts from './parts.js';
@@ -65,9 +65,9 @@ const impossible = () => [
 function directions({ leg, room }, work) {
   const place = work.position?.room ?? work.position?.name ?? room;
   if (!place) return '';
-  if (!leg || (!leg.metres && leg.path[0] !== state.at)) return t('goTo', { place });
+  if (!leg || (!leg.metres && leg.path[0] !== (state.at ?? museum.entrance))) return t('goTo', { place });
   const far = leg.metres >= 2 ? t('metres', { n: Math.round(leg.metres) }) : '';
   if (spoken() === 'en') return `${leg.directions} ${far}`;
   const climbs = leg.by.map((means, n) => t(means, { floor: parts.floorName(leg.lines[n + 1].floor) }));
-  return [...climbs, t(climbs.length || leg.metres >= 2 ? 'goTo' : 'stay', { place }), far].join(' ');
+  return [...climbs, t(climbs.length || (leg.metres >= 2 && leg.path.length > 1) ? 'goTo' : 'stay', { place }), far].join(' ');
 }

@@ -35,13 +35,16 @@ export function see(work, rating, seconds) {
   const { id: presentation } = work;
   change(() => {
     const stop = ahead().find(({ id }) => id === presentation);
-    const view = { presentation, rating: rating ?? viewOf(presentation)?.rating };
-    state.views = [...state.views.filter((other) => other.presentation !== presentation), view];
+    const earlier = viewOf(presentation);
+    if (earlier) earlier.rating = rating ?? earlier.rating;
+    else state.views.push({ presentation, rating });
+    if (outing()) state.outing.stale = true;
+    // Changing an earlier rating says nothing about where the visitor is.
+    if (earlier && !stop) return;
     state.at = work.position?.id ?? state.at;
     if (!outing()) return;
     state.outing.planned += stop ? stop.leg.minutes + stop.viewing : 0;
-    state.outing.done = [...state.outing.done.filter((id) => id !== presentation), presentation];
-    state.outing.stale = true;
+    state.outing.done.push(presentation);
   });
   post('/v1/views', { id: randomId(), presentation, rating, time: new Date().toISOString(), seconds });
 }
