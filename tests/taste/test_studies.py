@@ -6,6 +6,8 @@ import pytest
 from enfilade.evaluation import adaptive, interview
 from enfilade.evaluation.panel import Panel
 from enfilade_cypher.errors import EnfiladeError
+from enfilade_loader.datasets import convert
+from tests.support.museums import make_museum
 
 
 @pytest.fixture(scope="module")
@@ -46,3 +48,17 @@ def test_nothing_is_learned_from_tested_people_or_their_parties(simulated):
 def test_too_few_ratings_say_how_many_are_needed(gallery):
     with pytest.raises(EnfiladeError, match=r"25 visitors who have each rated 10 .* There are 1 and 0"):
         interview.run(gallery(views=[("v", "still0", 5)]))
+
+
+def test_likes_alone_cannot_judge_an_interview_since_every_answer_would_be_the_same(gallery):
+    likes = [(f"v{person}", id, 5) for id in gallery().works.ids for person in range(30)]
+    with pytest.raises(EnfiladeError, match="ratings that differ"):
+        interview.run(gallery(views=likes))
+
+
+def test_on_jester_the_protocol_has_its_known_ends_and_adapting_beats_planning_blind(datasets):
+    views = convert("jester", datasets / "jester").frames["views"].select("visitor", "presentation", "rating")
+    museum = make_museum([{"id": str(joke)} for joke in range(1, 101)], views.rows())
+    panel = Panel(museum, 0, None)
+    assert (panel.blind.mean(), panel.knowing.mean()) == pytest.approx((12.27, 22.70), abs=0.005)
+    assert closed(adaptive.run(museum, sample=200), "adaptive-safe")["low"] > 0

@@ -46,9 +46,9 @@ def run(museum: Museum, *, seed: int = 0, sample: int | None = None) -> Study:
     unasked = row(OURS, 0, [()] * len(stopped))
     five = {row["method"]: row["gap_closed"] for row in rows if row["questions"] == 5}
     verdict = (
-        f"Five questions close {five[OURS]:.0%} of the gap to the all-knowing tour, and five random ones "
-        f"{five['random']:.0%}. Left to itself the interview asks {own['questions']:.1f} and closes "
-        f"{own['gap_closed']:.0%}."
+        f"Five questions close {five[OURS]:.1%} of the gap to the all-knowing tour, and five random ones "
+        f"{five['random']:.1%}. Left to itself the interview asks {own['questions']:.1f} and closes "
+        f"{own['gap_closed']:.1%}."
     )
     notes = [
         *panel.notes(),

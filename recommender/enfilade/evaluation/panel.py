@@ -39,6 +39,8 @@ class Panel:
                 f"This task needs ratings of {2 * STOPS} works, and {PEOPLE} visitors who have each rated {RATED} "
                 f"of the {WORKS} most rated. There are {len(self.works)} and {len(people)}."
             )
+        if np.ptp(among.data) == 0:
+            raise EnfiladeError("This task needs ratings that differ, and here every one is the same.")
         tested = people[-(len(people) // SHARE) :]
         parties = {museum.parties[person] for person in tested}
         strangers = np.array([party not in parties for party in museum.parties])
@@ -92,7 +94,8 @@ class Panel:
             f"Visitors who rated {RATED} of the {len(self.works)} most rated works are taken in order of id, and "
             f"{len(self.said):,} of the last fifth are tested. Nothing is learned from that fifth or their parties.",
             f"Tours have {STOPS} stops, and are judged by each person's own ratings, with an "
-            "unrated work as neutral. Similarity is the correlation of person-centred ratings, clipped at zero.",
+            f"unrated work as neutral; they rated {np.isfinite(self.said).mean():.0%} of these works. Similarity is "
+            "the correlation of person-centred ratings, clipped at zero.",
             f"The gap runs from the greedy tour planned blind ({self.blind.mean():.2f}) to the one that knows every "
             f"rating ({self.knowing.mean():.2f}). Intervals are 95%, from resampling parties with the gap held fixed.",
         ]
