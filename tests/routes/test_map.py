@@ -61,6 +61,13 @@ def test_a_large_floor_is_cut_down_to_the_route():
     assert -20 < left < 0 and 40 < left + width < 60
 
 
+def test_a_store_is_not_named():
+    museum = house(
+        works=[{"id": "shown", "position": "hall"}, {"id": "kept", "position": "vault", "on_view": False}]
+    )
+    assert set(of_class(floor_map(museum, "0", {}), "rooms")[0].itertext()) == {"door", "hall", "east"}
+
+
 def test_a_picture_lies_under_the_floor_at_its_scale():
     museum = house(
         floors=[{"id": "0", "metres_per_pixel": 0.05, "picture_width": 800, "picture_height": 400}]

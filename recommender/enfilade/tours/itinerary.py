@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from enfilade.museum import Museum
+from enfilade.query import Reason
 from enfilade.tours.building import floor_of
 from enfilade.tours.coverage import quality
 from enfilade.tours.outing import Outing, arrange
@@ -17,7 +18,6 @@ from enfilade.tours.shapes import MOST_STOPS, Leg, Line, Stop, Tour, TourRequest
 from enfilade.tours.wishes import Wishes
 
 Means = Literal["stairs", "lift", "unknown"]
-FEATURED = "Chosen by the museum"
 CLIMBS: dict[Means, str] = {"stairs": "take the stairs to", "lift": "take the lift to", "unknown": "go to"}
 
 
@@ -42,7 +42,7 @@ def plan(museum: Museum, paths: Paths, request: TourRequest, viewing: np.ndarray
 
 
 def _itinerary(
-    museum: Museum, outing: Outing, works: list[int], reasons: Sequence[str], expected: float
+    museum: Museum, outing: Outing, works: list[int], reasons: Sequence[Reason], expected: float
 ) -> Tour:
     building, request = outing.network.building, outing.request
     places = building.place_of[works].tolist() + ([] if outing.end is None else [outing.end])
@@ -56,10 +56,12 @@ def _itinerary(
         x, y = building.marks[work].tolist()
         clock += leg.minutes
         featured = work in outing.featured
-        if work in outing.required:
-            reason = "You asked to see this"
+        if featured:
+            reason = Reason("featured", "Chosen by the museum")
+        elif work in outing.required:
+            reason = Reason("included", "You asked to see this")
         elif outing.fixed is not None:
-            reason = f"Part of the tour “{request.fixed}”"
+            reason = Reason("fixed", f"Part of the tour “{request.fixed}”", via=[str(request.fixed)])
         stops.append(
             Stop(
                 museum.works.ids[work],
@@ -70,8 +72,9 @@ def _itinerary(
                 None if np.isnan(x + y) else (x, y),
                 round(clock, 6),
                 round(viewing, 6),
-                FEATURED if featured else reason,
+                reason.text,
                 featured,
+                reason,
             )
         )
         clock += viewing

@@ -104,6 +104,7 @@ class FloorPlan:
 
     def draw(self) -> str:
         """The whole floor, as elements for an `svg` with this `view_box`."""
+        self.avoid((point, point) for point in self.works)
         return self.fabric() + self.room_names()
 
     def fabric(self) -> str:
@@ -123,9 +124,13 @@ class FloorPlan:
         return tag("g", *parts, class_="floor", stroke_linecap="round", stroke_linejoin="round")
 
     def room_names(self) -> str:
-        """Each room's name near its middle, where there is room. A picture is taken to have its own."""
-        rooms = defaultdict(list)
-        for position in [] if self.picture else self.positions.tolist():
+        """Each room's name near its middle, where there is room. A picture is taken to have its own.
+
+        A position whose works are all off view may be a store, so it is not named.
+        """
+        museum, rooms = self.museum, defaultdict(list)
+        public = museum.junctions | (museum.located_in.T @ museum.availability().offered > 0)
+        for position in [] if self.picture else self.positions[public[self.positions]].tolist():
             rooms[room_name(self.museum, position)].append(position)
         left, top, width, height = self.view_box
         middles = {

@@ -10,10 +10,10 @@ import numpy as np
 from enfilade.tours.coverage import SLIGHT, Coverage
 from enfilade.tours.ordering import detours, length, shortened, with_stops
 
-#: Rounds of the search for a very short route; longer ones get fewer.
-ROUNDS, SLOWDOWN = 24, 22
+#: Rounds of the search for a very short route, and the nodes at which a route gets half as many.
+ROUNDS, SLOWDOWN = 46, 30
 #: A route with fewer nodes than this is cheap enough to start afresh, and to polish in every round.
-SHORT = 30
+SHORT = 40
 #: Stops that cost no time still compare by their gain.
 INSTANT = 1e-3
 
@@ -51,7 +51,7 @@ class Planner:
         """Improve on a route that holds the required stops and fits."""
         best = self._settled(self._filled(route, self.budget))
         highest = self._value(best)
-        for number in range(round(effort * ROUNDS / (1 + len(best) / SLOWDOWN))):
+        for number in range(round(effort * max(ROUNDS / (1 + (len(best) / SLOWDOWN) ** 2), 3))):
             if number == 0:
                 tried = self._filled(route, self.budget * 1.1, haste=0.2)
             elif number % 4 == 2 and len(best) < SHORT:

@@ -20,9 +20,9 @@ def route(outing: Outing, similarity: csr_array, preference: np.ndarray) -> list
     if outing.fixed is not None:
         return _fixed(outing, outing.fixed)
     required, minutes = _ordered(outing, outing.required)
-    if minutes > outing.minutes + SLIGHT and (required or minutes):
+    if minutes > outing.minutes + SLIGHT and (required or (minutes and outing.done)):
         raise outing.too_short("Seeing the works to include" if required else "Walking to the end", minutes)
-    if outing.stops == 0 or outing.minutes < 0:
+    if outing.stops == 0 or (outing.minutes < 0 and outing.done):
         return []
     required = _with_featured(outing, required, preference)
     appeal = np.where(outing.eligible, similarity @ preference, -np.inf)
@@ -152,7 +152,7 @@ def _fixed(outing: Outing, fixed: list[int]) -> list[int]:
     held = np.flatnonzero(np.isin(works, outing.required)).tolist()
     most = count if outing.stops is None else outing.stops
     found = Planner(earlier_first, cost, max(outing.minutes, 0), most, held).trimmed(whole)
-    if (minutes := length(cost, found)) > max(outing.minutes, 0) + SLIGHT:
+    if (minutes := length(cost, found)) > max(outing.minutes, 0) + SLIGHT and (held or outing.done):
         raise outing.too_short("Seeing the works to include" if held else "Walking to the end", minutes)
     if len(found) == 2 and not outing.done:
         alone = cost[count, :count] + cost[count + 1, :count]

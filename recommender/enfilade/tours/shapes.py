@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from enfilade.query import Request, View
+from enfilade.query import Reason, Request, View
 
 MOST_STOPS, MOST_MINUTES, LARGEST_GROUP = 200, 720, 40
 #: Metres a second.
@@ -73,6 +73,7 @@ class Stop(Struct):
     viewing: float  # minutes
     reason: str
     featured: bool
+    cause: Reason  # the reason in parts, for a page that words it in another language
 
 
 class Tour(Struct):

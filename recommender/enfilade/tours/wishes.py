@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, eye_array
 
 from enfilade.methods.scorer import Scorer
 from enfilade.museum import UNRATED, Museum
-from enfilade.query import Request, resolve
+from enfilade.query import Reason, Request, resolve
 from enfilade.ranking import barred
 from enfilade.tours.shapes import DEFAULT_STOPS, USUAL, TourRequest
 from enfilade_cypher.errors import EnfiladeError
@@ -50,7 +50,7 @@ class Wishes:
     def preference(self) -> np.ndarray:
         return _shared(self.each)
 
-    def reasons(self, works: Sequence[int]) -> list[str]:
+    def reasons(self, works: Sequence[int]) -> list[Reason]:
         """Each stop's reason is that of the person who should like it most."""
         keenest = self.each[:, works].argmax(axis=0)
         speaking = np.unique(keenest).tolist()
@@ -58,12 +58,12 @@ class Wishes:
         found = (
             self.scorer.reasons([self.party.people[number] for number in speaking], shares) if works else []
         )
-        texts = {
-            work: causes[0].text if causes else Scorer.why
+        strongest = {
+            work: causes[0] if causes else Reason("method", Scorer.why)
             for share, of_share in zip(shares, found, strict=True)
             for work, causes in zip(share, of_share, strict=True)
         }
-        return [texts[work] for work in works]
+        return [strongest[work] for work in works]
 
 
 def _shared(each: np.ndarray) -> np.ndarray:
