@@ -159,3 +159,10 @@ def test_every_rating_of_a_very_long_visit_is_kept(gallery):
     ratings = [1.0 + work // 100 for work in range(400)]
     scores = fit(gallery(100)).scores([Query(list(range(400)), ratings)])[0]
     assert scores.tolist() == [rating - 3 for rating in ratings]
+
+
+def test_one_live_rating_does_not_make_a_museum_of_likes_sure_of_everyones_taste():
+    works = [{"id": f"w{n}"} for n in range(10)]
+    likes = [(f"v{person}", f"w{(person + n) % 10}", 5) for person in range(100) for n in range(3)]
+    before, after = (fit(make_museum(works, likes + more)) for more in ([], [("live", "w0", 4)]))
+    assert after.spread == pytest.approx(before.spread)

@@ -34,6 +34,8 @@ SHARED = 0.9
 RANK, MOST_RATINGS = 40, 2_000_000
 #: How far works are expected to differ in following a person's general level, as a variance.
 FOLLOWING = 0.1
+#: Ratings are taken for likes until this share of them differ, so a few live ones do not erase every spread.
+DISSENT = 0.1
 
 
 def learn(museum: Museum) -> tuple[np.ndarray, np.ndarray, Likeness]:
@@ -46,7 +48,7 @@ def learn(museum: Museum) -> tuple[np.ndarray, np.ndarray, Likeness]:
     doubt = DOUBT + (count + glances).sum() / max(size, 1) * (1 - museum.popularity / visitors)
     mean = (total + glances + doubt * PRIOR) / (count + glances + doubt)
 
-    varied = rated.nnz > 0 and np.ptp(rated.data) > 0
+    varied = rated.nnz > 0 and np.mean(rated.data != np.median(rated.data)) > DISSENT
     if not varied:  # where visitors can only like, the contrast is with what they saw and did not like
         rated = with_values(museum.ratings, museum.ratings.data - NEUTRAL)
     surprises, spread = _standardised(rated)
