@@ -68,7 +68,9 @@ def planned(phone):
     return {stop["id"] for stop in phone.stored["outing"]["plan"]["stops"]}
 
 
-def test_a_visitor_who_declines_gets_a_tour_from_their_own_ratings_and_nothing_is_stored(guide, address, phone):
+def test_a_visitor_who_declines_gets_a_tour_from_their_own_ratings_and_nothing_is_stored(
+    guide, address, phone
+):
     before = guide.database.version()
     visitor = phone(address)
     assert "We keep <your> ratings." in visitor.text and "erased 30 days" in visitor.text
@@ -169,7 +171,9 @@ def test_a_tour_outlives_a_place_and_a_work_that_the_museum_no_longer_has(addres
     assert planned(visitor) == {"b", "c", "j/1+&", "u"}
 
 
-def test_ratings_wait_for_a_token_and_outlast_a_portal_and_a_lost_acknowledgement(guide, address, phone, live):
+def test_ratings_wait_for_a_token_and_outlast_a_portal_and_a_lost_acknowledgement(
+    guide, address, phone, live
+):
     visitor = phone(f"{address}/#work=a", service_workers="block")
     page = visitor.page
     page.route("**/v1/visitors", lambda route: route.abort())
@@ -196,6 +200,24 @@ def test_ratings_wait_for_a_token_and_outlast_a_portal_and_a_lost_acknowledgemen
     code = visitor.delivered()
     assert ratings(guide, code) == [("a", 2)] and len(set(mishaps)) == 1
     assert live() == [{"id": code, "party": "otters"}]
+
+
+def test_while_the_database_is_down_the_tour_comes_from_the_history_on_the_phone(guide, address, phone):
+    def down(route):
+        if "authorization" in route.request.headers:
+            return route.fulfill(status=503, json={"detail": "The database is not answering."})
+        route.continue_()
+
+    visitor = phone(f"{address}/#work=a", service_workers="block")
+    visitor.tap("Agree and begin")
+    visitor.delivered()
+    visitor.page.route("**/v1/*", down)
+    visitor.rate(5)
+    visitor.tap("Tour", "Skip to my tour")
+    assert planned(visitor) == {"b", "c", "j/1+&", "u"}
+    visitor.page.unroute("**/v1/*")
+    visitor.page.reload()
+    assert ratings(guide, visitor.delivered()) == [("a", 5)]
 
 
 def test_the_tab_that_a_second_scan_opens_shares_the_visit(guide, address, phone, live):

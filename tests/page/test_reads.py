@@ -102,6 +102,10 @@ def test_what_is_not_public_is_answered_as_what_does_not_exist(client):
     assert answers[0].status_code == client.get("/v1/floors/map?floor=SECRET").status_code == 404
 
 
+def test_the_map_names_rooms_in_the_language(client):
+    assert ">Salle<" in client.get("/v1/floors/map?floor=0&language=fr").text
+
+
 def test_the_mark_needs_five_visitors_and_counts_only_the_last_rating_of_each(held):
     assert [work.highly_rated for work in held.presentations().items] == [True, False, False]
 
@@ -121,7 +125,9 @@ def test_the_welcome_offers_only_what_the_museum_can_give(held):
     assert [theme.id for theme in welcome.themes] == ["Cult"]
 
 
-KEYS = st.sampled_from(["id", "label", "position", "exhibit", "words", "language", "offset", "limit", "floor"])
+KEYS = st.sampled_from(
+    ["id", "label", "position", "exhibit", "words", "language", "offset", "limit", "floor"]
+)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=100)

@@ -19,6 +19,9 @@ def visit(phone, guide, address, words):
         assert page.locator(".map .coming").count() + page.locator(".map .walk[d^=M]").count()
         phone.tap(here)
         assert phone.heading == title
+        assert page.locator(".why").count() == 1 and page.locator(".why [lang=en]").count() == (
+            words is ENGLISH
+        )
         phone.rate(rating)
         rated.append((page.url.partition("#work=")[2], rating))
         if check:

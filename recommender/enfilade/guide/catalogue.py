@@ -1,7 +1,8 @@
 """The public reads: the museum, its works on offer, its places and its floors."""
 
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -92,6 +93,15 @@ class Catalogue(Touring, Erasing):
         return [
             public.named(rows.get(id, {}) | {"id": id}, language) for id in floors(museum) if id in visited
         ]
+
+    def public_map(self, floor: str, link: Callable[[str], str], language: str | None = None) -> str:
+        """A floor as SVG, naming only the rooms where visitors go. `link` gives the address of its picture."""
+        from enfilade.tours.map import floor_map
+
+        museum, names = self.museum, {place.id: place.room or place.name for place in self.places(language)}
+        rows = [row | {"room": names.get(row["id"], " ")} for row in museum.positions.rows]
+        shown = replace(museum, positions=replace(museum.positions, rows=rows))
+        return floor_map(shown, floor, self._pictures(museum, [floor], link))
 
     def floor_picture(self, floor: str) -> tuple[bytes, str] | None:
         """A floor's picture and its media type."""

@@ -64,10 +64,10 @@ def position(request: Request, id: str, language: Language = None) -> Response:
 
 
 @router.get("/floors/map", **_drawing("image/svg+xml"))
-def floor_map(request: Request, floor: str = "") -> Response:
+def floor_map(request: Request, floor: str = "", language: Language = None) -> Response:
     """A floor's plan. Its coordinates are those of a tour's lines."""
     _require_public(request, floor)
-    drawing = guide(request).floor_map(floor, lambda id: f"/v1/floors/picture?{urlencode({'floor': id})}")
+    drawing = guide(request).public_map(floor, _picture_address, language)
     return Response(drawing, media_type="image/svg+xml", headers={"Cache-Control": "no-cache"})
 
 
@@ -79,6 +79,10 @@ def floor_picture(request: Request, floor: str = "") -> Response:
         raise HTTPException(404, "This floor has no picture.")
     headers = {"Cache-Control": "max-age=300", "Content-Security-Policy": "sandbox; default-src 'none'"}
     return Response(found[0], media_type=found[1], headers=headers)
+
+
+def _picture_address(floor: str) -> str:
+    return f"/v1/floors/picture?{urlencode({'floor': floor})}"
 
 
 def _require_public(request: Request, floor: str) -> None:

@@ -43,12 +43,27 @@ export async function work(id) {
     eyebrow(dotted(shown.label && t('label', { n: shown.label }), ...parts.whereabouts(shown.position))),
     parts.picture(shown, 'picture'),
     heading(said(shown, 'title')),
-    el('p', { class: 'facts' }, dotted(...(shown.themes ?? []).map((theme) => said(theme, 'name'))), parts.mark(shown)),
-    shown.audio && el('audio', { src: shown.audio, controls: true, preload: 'none', 'aria-label': t('listen'), onended: seen }),
+    el(
+      'p',
+      { class: 'facts' },
+      dotted(...(shown.themes ?? []).map((theme) => said(theme, 'name'))),
+      parts.mark(shown),
+    ),
+    shown.audio &&
+      el('audio', {
+        src: shown.audio,
+        controls: true,
+        preload: 'none',
+        'aria-label': t('listen'),
+        onended: seen,
+      }),
     shown.text && el('p', { class: 'prose reading' }, said(shown, 'text')),
     parts.why(stop ?? (parts.opened?.id === id && parts.opened)),
     parts.stars(t('rate'), viewOf(id)?.rating, record),
-    actions(button(t(touring ? 'onward' : 'whatNext'), onward, 'primary'), touring && !outing().fixed && !stop && !viewOf(id) && adding(id)),
+    actions(
+      button(t(touring ? 'onward' : 'whatNext'), onward, 'primary'),
+      touring && !outing().fixed && !stop && !viewOf(id) && adding(id),
+    ),
     siblings,
   ];
 }
@@ -57,10 +72,13 @@ function adding(id) {
   const status = el('p', { class: 'hint', role: 'status' });
   const add = () => {
     amend('include', id);
-    plan().then(() => go('tour'), (error) => {
-      amend(null, id);
-      status.textContent = t(error instanceof NoSignal ? 'nothingLost' : 'noRoom');
-    });
+    plan().then(
+      () => go('tour'),
+      (error) => {
+        amend(null, id);
+        status.textContent = t(error instanceof NoSignal ? 'nothingLost' : 'noRoom');
+      },
+    );
   };
   return [button(t('add'), add), status];
 }
@@ -95,8 +113,14 @@ async function paged(keys, toRows) {
     const { items, total } = await search({ ...keys, offset: found.length });
     const before = holder.querySelectorAll('a').length;
     found.push(...items);
-    const further = button(t('more', { n: Math.min(total - found.length, items.length) }), () => more().catch(otherwise()));
-    fill(holder, found.length > 0 && rows(toRows(found)), items.length > 0 && total > found.length && actions(further));
+    const further = button(t('more', { n: Math.min(total - found.length, items.length) }), () =>
+      more().catch(otherwise()),
+    );
+    fill(
+      holder,
+      found.length > 0 && rows(toRows(found)),
+      items.length > 0 && total > found.length && actions(further),
+    );
     holder.querySelectorAll('a')[before]?.focus();
     return total;
   }
@@ -112,9 +136,15 @@ function byExhibit(works) {
   return [...groups].map(([id, group]) =>
     group.length === 1
       ? workRow(group[0], { where: false })
-      : parts.row(address('exhibit', id), said(group[0].exhibit, 'name'), [t('presentations', { n: group.length })], {
-          after: parts.picture(group.find((one) => one.image) ?? {}, 'thumbnail'),
-        }));
+      : parts.row(
+          address('exhibit', id),
+          said(group[0].exhibit, 'name'),
+          [t('presentations', { n: group.length })],
+          {
+            after: parts.picture(group.find((one) => one.image) ?? {}, 'thumbnail'),
+          },
+        ),
+  );
 }
 
 export async function here(id) {
@@ -142,7 +172,14 @@ export async function next() {
 }
 
 export async function find(words) {
-  const input = el('input', { id: 'words', type: 'search', value: words, maxlength: 200, required: true, autocomplete: 'off' });
+  const input = el('input', {
+    id: 'words',
+    type: 'search',
+    value: words,
+    maxlength: 200,
+    required: true,
+    autocomplete: 'off',
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     go('find', input.value.trim());
@@ -153,10 +190,18 @@ export async function find(words) {
   if (words && !result?.total) result = await list({ words });
   return [
     heading(t('findTitle')),
-    el('form', { role: 'search', onsubmit },
+    el(
+      'form',
+      { role: 'search', onsubmit },
       el('label', { for: 'words' }, t(museum.labels ? 'byLabel' : 'byTitle')),
-      el('div', { class: 'field' }, input, el('button', { class: 'primary' }, t('find')))),
-    words && el('p', { class: 'hint', id: 'outcome', tabindex: -1 }, result.total ? t('found', { n: result.total }) : t('notFound', { words })),
+      el('div', { class: 'field' }, input, el('button', { class: 'primary' }, t('find'))),
+    ),
+    words &&
+      el(
+        'p',
+        { class: 'hint', id: 'outcome', tabindex: -1 },
+        result.total ? t('found', { n: result.total }) : t('notFound', { words }),
+      ),
     words && result.holder,
   ];
 }

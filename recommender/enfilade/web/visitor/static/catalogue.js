@@ -9,7 +9,8 @@ const BATCH = 25;
 export const museum = {};
 
 const usable = (copy) => copy && (offline || Date.now() - copy.time < FRESH_MINUTES * 60000);
-const query = (pairs) => new URLSearchParams([...pairs, ...(state.language ? [['language', state.language]] : [])]);
+const query = (pairs) =>
+  new URLSearchParams([...pairs, ...(state.language ? [['language', state.language]] : [])]);
 
 async function read(path, keys = {}) {
   const key = `${path}?${new URLSearchParams(keys)}`;
@@ -35,10 +36,16 @@ export const known = (id) => copyOf(`work ${id}`)?.value.answer;
 
 /** Ask about these works, and give the ids of those that are still on offer. */
 export async function onOffer(ids) {
-  const batches = Array.from({ length: Math.ceil(ids.length / BATCH) }, (_, n) => ids.slice(n * BATCH, (n + 1) * BATCH));
-  const ask = (batch) => call('GET', `/v1/presentations?${query(batch.map((id) => ['id', id]))}`, { seconds: 8 });
+  const batches = Array.from({ length: Math.ceil(ids.length / BATCH) }, (_, n) =>
+    ids.slice(n * BATCH, (n + 1) * BATCH),
+  );
+  const ask = (batch) =>
+    call('GET', `/v1/presentations?${query(batch.map((id) => ['id', id]))}`, { seconds: 8 });
   const found = (await Promise.all(batches.map(ask))).flatMap((answer) => answer.items);
-  keepCopies([...ids.map((id) => [`work ${id}`, { answer: null, language: state.language }]), ...found.map(workCopy)]);
+  keepCopies([
+    ...ids.map((id) => [`work ${id}`, { answer: null, language: state.language }]),
+    ...found.map(workCopy),
+  ]);
   return new Set(found.map((work) => work.id));
 }
 

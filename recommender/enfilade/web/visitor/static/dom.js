@@ -28,7 +28,11 @@ const ICONS = {
 };
 
 export const icon = (name) =>
-  shape('svg', { class: 'icon', viewBox: '0 0 24 24', 'aria-hidden': 'true' }, shape('path', { d: ICONS[name] }));
+  shape(
+    'svg',
+    { class: 'icon', viewBox: '0 0 24 24', 'aria-hidden': 'true' },
+    shape('path', { d: ICONS[name] }),
+  );
 
 export const address = (screen, id) => `#${screen}${id == null ? '' : `=${encodeURIComponent(id)}`}`;
 

@@ -18,7 +18,12 @@ async function listed(views) {
 }
 
 export async function finish() {
-  const favourites = await listed(state.views.filter((view) => view.rating >= 4).sort((a, b) => b.rating - a.rating).slice(0, 5));
+  const favourites = await listed(
+    state.views
+      .filter((view) => view.rating >= 4)
+      .sort((a, b) => b.rating - a.rating)
+      .slice(0, 5),
+  );
   const answer = (closing) => {
     change(() => (state.closing = closing));
     post('/v1/closing', { answer: closing });
@@ -28,10 +33,13 @@ export async function finish() {
     go('tour');
   };
   return [
-    el('div', { class: 'hero' },
+    el(
+      'div',
+      { class: 'hero' },
       el('img', { src: '/visitor/doors.svg', alt: '', width: 56, height: 56 }),
       heading(t(state.outing?.plan && !ahead().length ? 'complete' : 'thanks')),
-      el('p', null, t('count', { n: state.views.length }))),
+      el('p', null, t('count', { n: state.views.length })),
+    ),
     state.sharing && parts.stars(t('closing'), state.closing, answer),
     favourites && section(t('favourites'), favourites),
     actions(button(t('longer'), longer), link(t('again'), 'start', 'quiet')),
@@ -63,16 +71,22 @@ export async function you() {
     if (!offline) await erased;
     go('erased');
   };
-  const code = state.ticket && [el('p', { class: 'code', translate: 'no' }, state.ticket.visitor), hint(t('code'))];
+  const code = state.ticket && [
+    el('p', { class: 'code', translate: 'no' }, state.ticket.visitor),
+    hint(t('code')),
+  ];
   return [
     parts.languages(),
     heading(t('you')),
-    el('section', { class: 'card' },
+    el(
+      'section',
+      { class: 'card' },
       el('h2', null, t('data')),
       state.sharing ? code || hint(t('noCode')) : el('p', null, t('local')),
       parts.folded(t('reread'), parts.notice()),
       state.ticket && held(),
-      actions(button(t('erase'), eraseAll))),
+      actions(button(t('erase'), eraseAll)),
+    ),
     section(t('history'), history || hint(t('noHistory'))),
     state.views.length > 0 && actions(link(t('finish'), 'finish')),
   ];

@@ -12,9 +12,13 @@ import { tour } from './touring.js';
 import { arriveAt } from './visit.js';
 import { SPOKEN, spoken, t } from './words.js';
 
-const SCREENS = new Map(Object.entries({ start, questions, tour, work, exhibit, here, next, find, you, finish }));
+const SCREENS = new Map(
+  Object.entries({ start, questions, tour, work, exhibit, here, next, find, you, finish }),
+);
 const TABS = { tour: ['tour', 'start', 'questions', 'finish'], next: ['next'], find: ['find'], you: ['you'] };
-const [main, nav, name, signal] = ['main', 'nav', '#museum', '#signal'].map((part) => document.querySelector(part));
+const [main, nav, name, signal] = ['main', 'nav', '#museum', '#signal'].map((part) =>
+  document.querySelector(part),
+);
 
 let trial = null;
 let latest = 0;
@@ -31,7 +35,9 @@ async function content(screen, id) {
   if (!state.language) {
     const { languages, language } = await readMuseum();
     const preferred = navigator.languages.map((tag) => tag.slice(0, 2));
-    change(() => (state.language = preferred.find((code) => [...SPOKEN, ...languages].includes(code)) ?? language));
+    change(
+      () => (state.language = preferred.find((code) => [...SPOKEN, ...languages].includes(code)) ?? language),
+    );
   }
   await readMuseum();
   if (state.sharing === null) return welcome(screen);
@@ -43,7 +49,11 @@ function failure(error) {
   if (!(error instanceof NoSignal || error instanceof Refused)) reportError(error);
   if (error.status === 404) return gone();
   waitingForSignal = offline;
-  return [heading(t('needsSignal')), el('p', null, t('nothingLost')), actions(button(t('retry'), () => go(), 'primary'))];
+  return [
+    heading(t('needsSignal')),
+    el('p', null, t('nothingLost')),
+    actions(button(t('retry'), () => go(), 'primary')),
+  ];
 }
 
 async function show() {
@@ -76,8 +86,12 @@ function frame(screen) {
   document.title = `${main.querySelector('h1').textContent} · ${museum.name ?? t('guide')}`;
   fill(name, museum.name ?? t('guide'), state.staff && el('b', null, t('trial')));
   nav.hidden = state.sharing === null;
-  fill(nav, Object.entries(TABS).map(([tab, screens]) =>
-    el('a', { href: address(tab), 'aria-current': screens.includes(screen) && 'page' }, icon(tab), t(tab))));
+  fill(
+    nav,
+    Object.entries(TABS).map(([tab, screens]) =>
+      el('a', { href: address(tab), 'aria-current': screens.includes(screen) && 'page' }, icon(tab), t(tab)),
+    ),
+  );
   showSignal();
 }
 

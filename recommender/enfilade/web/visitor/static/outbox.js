@@ -4,7 +4,8 @@ import { change, forget, reread, state } from './state.js';
 
 const RETRY_SECONDS = 8;
 
-export const randomId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join('-');
+export const randomId = () =>
+  [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join('-');
 
 export function post(path, body) {
   change(() => state.sharing && state.outbox.push({ key: randomId(), path, body }));
@@ -16,7 +17,9 @@ let arriving;
 /** The visitor's token, made on first need. A visitor who declined has none. */
 export async function token() {
   if (reread().sharing && !state.ticket) {
-    arriving ??= (navigator.locks?.request('enfilade-arrival', arrive) ?? arrive()).finally(() => (arriving = null));
+    arriving ??= (navigator.locks?.request('enfilade-arrival', arrive) ?? arrive()).finally(
+      () => (arriving = null),
+    );
     await arriving;
   }
   return state.sharing ? state.ticket?.token : undefined;
@@ -69,7 +72,7 @@ async function sendAll() {
     });
     change(() => (state.erasing = state.erasing.filter((other) => other !== erased)));
   }
-  for (let mine; (mine = await token()) && state.outbox.length; ) {
+  for (let mine; (mine = await token()) && state.outbox.length;) {
     const { key, path, body } = state.outbox[0];
     await call('POST', path, { body, token: mine }).catch((error) => {
       if (!(error instanceof Refused)) throw error;

@@ -11,7 +11,8 @@ export const eyebrow = (...content) => el('p', { class: 'eyebrow' }, content);
 export const hint = (...content) => el('p', { class: 'hint' }, content);
 export const actions = (...buttons) => el('div', { class: 'actions' }, buttons);
 export const button = (text, onclick, kind) => el('button', { type: 'button', class: kind, onclick }, text);
-export const link = (text, screen, kind = '') => el('a', { class: `button ${kind}`, href: address(screen) }, text);
+export const link = (text, screen, kind = '') =>
+  el('a', { class: `button ${kind}`, href: address(screen) }, text);
 export const section = (title, ...content) => el('section', null, el('h2', null, title), content);
 export const folded = (title, ...content) => el('details', null, el('summary', null, title), content);
 export const dotted = (...parts) => parts.filter(Boolean).flatMap((part, n) => (n ? [' · ', part] : [part]));
@@ -28,7 +29,9 @@ export function floorName(id) {
 }
 
 export const whereabouts = (place) =>
-  place ? [said(place, 'room') || said(place, 'name'), museum.floors.length > 1 && floorName(place.floor)] : [];
+  place
+    ? [said(place, 'room') || said(place, 'name'), museum.floors.length > 1 && floorName(place.floor)]
+    : [];
 
 export const mark = (work) => work.highly_rated && el('span', { class: 'mark' }, icon('smile'), t('highly'));
 
@@ -43,7 +46,8 @@ export function reason({ reason: english, cause }) {
   return own || (english && el('span', { lang: 'en' }, english));
 }
 
-export const why = (item) => item?.reason && el('p', { class: 'why' }, el('b', null, t('why')), ' ', reason(item));
+export const why = (item) =>
+  item?.reason && el('p', { class: 'why' }, el('b', null, t('why')), ' ', reason(item));
 
 export function picture(work, kind) {
   // The title stands beside it, and the catalogue has no description of the picture itself.
@@ -70,9 +74,16 @@ export const rows = (items) => el('ol', { class: 'rows', role: 'list' }, items);
 /** `item` is the stop or suggestion that the row stands for, if it is one. */
 export function workRow(work, { item, number, where = true } = {}) {
   const view = viewOf(work.id);
-  const facts = dotted(...(where ? whereabouts(work.position) : []), work.seconds && duration(work.seconds / 60));
+  const facts = dotted(
+    ...(where ? whereabouts(work.position) : []),
+    work.seconds && duration(work.seconds / 60),
+  );
   const verdict = view && (view.rating ? t('rated', { n: view.rating }) : t('seen'));
-  const lines = [dotted(facts.length && facts, mark(work)), item?.reason && el('i', null, reason(item)), verdict];
+  const lines = [
+    dotted(facts.length && facts, mark(work)),
+    item?.reason && el('i', null, reason(item)),
+    verdict,
+  ];
   return row(address('work', work.id), said(work, 'title'), lines, {
     before: number && el('span', { class: 'number' }, String(number)),
     after: picture(work, 'thumbnail'),
@@ -81,7 +92,9 @@ export function workRow(work, { item, number, where = true } = {}) {
 }
 
 export const duration = (minutes) =>
-  minutes >= 60 && minutes % 60 === 0 ? t('hours', { n: minutes / 60 }) : t('minutes', { n: Math.ceil(minutes) });
+  minutes >= 60 && minutes % 60 === 0
+    ? t('hours', { n: minutes / 60 })
+    : t('minutes', { n: Math.ceil(minutes) });
 
 /** Five stars, of which one tap is the whole answer. */
 export function stars(question, given, answer) {
@@ -103,21 +116,36 @@ export function stars(question, given, answer) {
   }
   show(given);
   const ends = el('p', { class: 'ends hint' }, el('span', null, t('low')), el('span', null, t('high')));
-  return el('fieldset', { class: 'stars' }, el('legend', null, question), el('div', null, buttons), ends, status);
+  return el(
+    'fieldset',
+    { class: 'stars' },
+    el('legend', null, question),
+    el('div', null, buttons),
+    ends,
+    status,
+  );
 }
 
 /** Choosing changes nothing but the words, and the focus stays on the list. */
 export function languages() {
   const name = (code) => new Intl.DisplayNames([code], { type: 'language' }).of(code);
   const option = (code) =>
-    el('option', { value: code, lang: code, selected: code === (state.language ?? spoken()) },
-      name(code).replace(/^./, (first) => first.toUpperCase()));
+    el(
+      'option',
+      { value: code, lang: code, selected: code === (state.language ?? spoken()) },
+      name(code).replace(/^./, (first) => first.toUpperCase()),
+    );
   const onchange = ({ target }) => {
     change(() => (state.language = target.value));
     go();
   };
   const options = [...new Set([...SPOKEN, ...museum.languages])].map(option);
-  return el('p', { class: 'language' }, el('label', { for: 'language' }, t('language')), el('select', { id: 'language', onchange }, options));
+  return el(
+    'p',
+    { class: 'language' },
+    el('label', { for: 'language' }, t('language')),
+    el('select', { id: 'language', onchange }, options),
+  );
 }
 
 export const notice = () => [

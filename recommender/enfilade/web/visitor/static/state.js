@@ -70,7 +70,11 @@ export const copyOf = (key) => copies[key];
 export function keepCopies(entries = []) {
   const all = { ...load(COPIES), ...copies };
   for (const [key, value] of entries) all[key] = { time: Date.now(), value };
-  copies = Object.fromEntries(Object.entries(all).sort((a, b) => b[1].time - a[1].time).slice(0, MOST_COPIES));
+  copies = Object.fromEntries(
+    Object.entries(all)
+      .sort((a, b) => b[1].time - a[1].time)
+      .slice(0, MOST_COPIES),
+  );
   if (reread().sharing !== null) save(COPIES, copies);
 }
 

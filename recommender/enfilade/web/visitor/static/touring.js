@@ -21,7 +21,10 @@ export async function tour() {
   }
   await learn(ahead().map((stop) => stop.id));
   const stops = ahead().filter((stop) => known(stop.id) !== null);
-  if (!stops.length) return state.outing.done.length || state.outing.exclude.length || state.outing.planned ? 'finish' : impossible();
+  if (!stops.length)
+    return state.outing.done.length || state.outing.exclude.length || state.outing.planned
+      ? 'finish'
+      : impossible();
 
   const { done, plan, stale } = state.outing;
   const minutes = stops.reduce((sum, stop) => sum + stop.leg.minutes + stop.viewing, 0);
@@ -30,7 +33,9 @@ export async function tour() {
   const [next, ...later] = stops;
   const [number, total] = [done.length + 1, done.length + stops.length];
   const work = known(next.id) ?? next;
-  const listed = later.map((stop, n) => parts.workRow(known(stop.id) ?? stop, { item: stop, number: number + n + 1 }));
+  const listed = later.map((stop, n) =>
+    parts.workRow(known(stop.id) ?? stop, { item: stop, number: number + n + 1 }),
+  );
   const arrive = () => {
     parts.open(next);
     go('work', next.id);
@@ -41,17 +46,35 @@ export async function tour() {
     heading(parts.said(work, 'title')),
     el('p', { class: 'directions' }, directions(next, work)),
     await routeMap(stops, number),
-    el('p', { class: 'facts' },
-      parts.dotted(work.label && t('label', { n: work.label }), ...parts.whereabouts(work.position), state.stepFree && plan.step_free && t('stepFree')),
-      parts.mark(work)),
+    el(
+      'p',
+      { class: 'facts' },
+      parts.dotted(
+        work.label && t('label', { n: work.label }),
+        ...parts.whereabouts(work.position),
+        state.stepFree && plan.step_free && t('stepFree'),
+      ),
+      parts.mark(work),
+    ),
     parts.why(next),
-    el('div', { class: 'actions pair' },
+    el(
+      'div',
+      { class: 'actions pair' },
       button(t('here'), arrive, 'primary'),
-      button(t('skip'), () => go(amend('exclude', next.id)))),
-    listed.length > 0 && parts.section(t('then'),
-      parts.rows(listed.slice(0, LISTED)),
-      listed.length > LISTED && parts.folded(t('more', { n: listed.length - LISTED }), parts.rows(listed.slice(LISTED)))),
-    plan.notes.length > 0 && parts.folded(t('about'), plan.notes.map((note) => el('p', { lang: 'en' }, note))),
+      button(t('skip'), () => go(amend('exclude', next.id))),
+    ),
+    listed.length > 0 &&
+      parts.section(
+        t('then'),
+        parts.rows(listed.slice(0, LISTED)),
+        listed.length > LISTED &&
+          parts.folded(t('more', { n: listed.length - LISTED }), parts.rows(listed.slice(LISTED))),
+      ),
+    plan.notes.length > 0 &&
+      parts.folded(
+        t('about'),
+        plan.notes.map((note) => el('p', { lang: 'en' }, note)),
+      ),
     actions(link(t('replan'), 'start'), link(t('finish'), 'finish', 'quiet')),
   ];
 }
@@ -69,5 +92,9 @@ function directions({ leg, room }, work) {
   const far = leg.metres >= 2 ? t('metres', { n: Math.round(leg.metres) }) : '';
   if (spoken() === 'en') return `${leg.directions} ${far}`;
   const climbs = leg.by.map((means, n) => t(means, { floor: parts.floorName(leg.lines[n + 1].floor) }));
-  return [...climbs, t(climbs.length || (leg.metres >= 2 && leg.path.length > 1) ? 'goTo' : 'stay', { place }), far].join(' ');
+  return [
+    ...climbs,
+    t(climbs.length || (leg.metres >= 2 && leg.path.length > 1) ? 'goTo' : 'stay', { place }),
+    far,
+  ].join(' ');
 }

@@ -20,7 +20,16 @@ export function outing() {
 export function setOff(wish) {
   change(() => {
     state.at = outing() || !state.outing ? state.at : null;
-    state.outing = { ...wish, started: null, planned: 0, done: [], exclude: [], include: [], plan: null, stale: true };
+    state.outing = {
+      ...wish,
+      started: null,
+      planned: 0,
+      done: [],
+      exclude: [],
+      include: [],
+      plan: null,
+      stale: true,
+    };
   });
 }
 
@@ -51,7 +60,8 @@ export function see(work, rating, seconds) {
 
 export function amend(list, id) {
   change(() => {
-    for (const name of ['include', 'exclude']) state.outing[name] = state.outing[name].filter((other) => other !== id);
+    for (const name of ['include', 'exclude'])
+      state.outing[name] = state.outing[name].filter((other) => other !== id);
     if (list) state.outing[list].push(id);
     state.outing.stale = true;
   });
@@ -85,7 +95,8 @@ async function dropWhatIsGone() {
   const offered = await onOffer([...new Set([...rated, ...state.skipped, ...done, ...exclude, ...include])]);
   const here = state.at && (await place(state.at).catch(otherwise()));
   change(() => {
-    for (const list of ['views', 'answers']) state[list] = state[list].filter((view) => offered.has(view.presentation));
+    for (const list of ['views', 'answers'])
+      state[list] = state[list].filter((view) => offered.has(view.presentation));
     state.skipped = state.skipped.filter((id) => offered.has(id));
     state.themes = state.themes.filter((id) => museum.themes.some((theme) => theme.id === id));
     state.at = here?.id ?? null;
@@ -95,7 +106,8 @@ async function dropWhatIsGone() {
   });
 }
 
-export const nextQuestion = () => ask('/v1/interview', () => ({ answers: state.answers, skipped: state.skipped }));
+export const nextQuestion = () =>
+  ask('/v1/interview', () => ({ answers: state.answers, skipped: state.skipped }));
 
 export async function suggest(keys) {
   if (offline) throw new NoSignal();
@@ -119,12 +131,15 @@ export async function plan() {
   const over = { stops: [], legs: [], notes: [] };
   const found = spent >= minutes ? over : await ask('/v1/tours', tourRequest, state.outing.plan ? 5 : 30);
   change(() => {
-    if (state.outing) Object.assign(state.outing, { plan: found, stale: false, started: state.outing.started ?? Date.now() });
+    if (state.outing)
+      Object.assign(state.outing, { plan: found, stale: false, started: state.outing.started ?? Date.now() });
   });
   await learn(found.stops.flatMap((stop) => [stop.id, sourceOf(stop.cause)]));
   const exhibits = found.stops.slice(0, AHEAD).map((stop) => exhibitOf(known(stop.id))?.id);
   for (const exhibit of new Set(exhibits)) if (exhibit) search({ exhibit }).catch(otherwise());
-  const floors = found.legs.flatMap((leg) => leg.lines.filter((line) => line.points.length).map((line) => line.floor));
+  const floors = found.legs.flatMap((leg) =>
+    leg.lines.filter((line) => line.points.length).map((line) => line.floor),
+  );
   for (const floor of new Set(floors)) floorPlan(floor).catch(otherwise());
 }
 
