@@ -55,7 +55,9 @@ def estimated_between(positions: Sequence[Row], start: np.ndarray, end: np.ndarr
     metres = np.where(on_floors, np.where(same_level, SAME_FLOOR, OTHER_FLOOR), np.inf)
     metres[same_level & (room[start] == room[end]) & (room[end] >= 0)] = SAME_ROOM
     x, y = coordinates(positions).T
-    straight = np.hypot(x[start] - x[end], y[start] - y[end]) + FLOOR_CHANGE * (on_floors & ~same_level)
+    # Floors of one name share one plan, also across buildings.
+    straight = np.hypot(x[start] - x[end], y[start] - y[end])
+    straight += FLOOR_CHANGE * (on_floors & (floor[start] != floor[end]))
     return np.where(start == end, 0.0, np.where(np.isnan(straight), metres, straight))
 
 

@@ -13,7 +13,7 @@ def studio(new_page):  # noqa: F811
 
         def sign_in(guide):
             page = new_page(viewport={"width": 1400, "height": 900})
-            page.set_default_timeout(120_000)
+            page.set_default_timeout(60_000)
             page.goto(f"{servers.enter_context(served(guide))}/studio")
             page.get_by_label("Staff token").fill(staff_token(guide.home))
             page.get_by_label("Your name").fill("Paintings department")

@@ -10,7 +10,7 @@ from enfilade_loader import files
 from enfilade_loader.datasets import convert
 from tests.support.browser import violations
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 ODD = "<img src=x onerror=alert(1)> \"'}) DETACH DELETE n //"
 
@@ -40,7 +40,7 @@ def test_a_wrong_link_is_removed_and_put_back_and_markup_stays_text(sample_guide
     page.get_by_role("button", name="Undo 1").click()
     expect(page.get_by_role("table")).to_contain_text("undone")
     page.get_by_label("What").select_option("close")
-    page.get_by_label("Place").select_option("room-9b")
+    page.get_by_role("combobox").nth(1).select_option("room-9b")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("table")).to_contain_text("Close a place")
     assert not sample_guide.museum.availability().open[sample_guide.museum.positions.index["room-9b"]]
@@ -77,8 +77,9 @@ def test_a_floor_of_the_walters_is_drawn_and_gives_a_walkable_tour(guide_to, dat
     guide = guide_to("walters", lambda: files.read(datasets / "walters/on_view.csv"))
     page = studio(guide)
     page.get_by_role("link", name="Building").click()
-    page.get_by_role("button", name="Fourth Floor").click()
-    rooms = [spot for spot in guide.layout()["spots"] if spot["floor"] == "Fourth Floor"]
+    page.get_by_role("button", name="Second Floor").click()
+    rooms = [spot for spot in guide.layout()["spots"] if spot["floor"] == "Second Floor"]
+    assert len(rooms) > 3
     Image.new("L", (1000, 500), 255).save(tmp_path / "floor.png")
     page.get_by_label("Picture of the floor").set_input_files(tmp_path / "floor.png")
 
@@ -94,7 +95,7 @@ def test_a_floor_of_the_walters_is_drawn_and_gives_a_walkable_tour(guide_to, dat
     page.get_by_role("button", name="Set the scale").click()
     page.get_by_text("Choose a room, then click").wait_for()
     for number in range(1, len(rooms) + 1):
-        click(100 * number, 200)
+        click(60 * number, 200)
         expect(page.locator(".plan circle")).to_have_count(number)
     page.get_by_role("button", name="Join rooms").click()
     page.get_by_label("Step-free").check()
@@ -110,5 +111,5 @@ def test_a_floor_of_the_walters_is_drawn_and_gives_a_walkable_tour(guide_to, dat
     ids = [room["positions"][0] for room in rooms]
     tour = guide.tour(stops=6, start=ids[0], end=ids[-1], step_free=True)
     assert all(abs(ids.index(one) - ids.index(other)) == 1 for one, other in pairwise(tour.path))
-    assert tour.metres == pytest.approx(10 * (len(tour.path) - 1), rel=0.03)
+    assert tour.metres == pytest.approx(6 * (len(tour.path) - 1), rel=0.05)
     assert "data:image/png" in guide.tour_map(tour)

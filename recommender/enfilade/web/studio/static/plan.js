@@ -7,7 +7,7 @@ function frame(floor, points) {
   const all = [...points, ...(floor.picture_width ? [[0, 0], [floor.picture_width * scale, floor.picture_height * scale]] : [])];
   const [xs, ys] = [0, 1].map((axis) => all.map((point) => point[axis]));
   const [left, top] = [xs, ys].map((values) => Math.min(...values));
-  const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top], margin = Math.max(width, height, 10) / 30;
+  const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top], margin = Math.max(width, height, 10) / 16;
   return [left - margin, top - margin, width + 2 * margin, height + 2 * margin];
 }
 
@@ -16,7 +16,7 @@ export default function plan({ layout, floor, picture, chosen, marks, onpoint, o
   const walls = layout.walls.filter((wall) => wall.floor === floor.id).map(({ xs, ys }) => xs.map((x, n) => [x, ys[n]]));
   if (!picture && !spots.length && !walls.length) return null;
   const box = frame(floor, [...spots.map(({ x, y }) => [x, y]), ...walls.flat()]);
-  const unit = Math.max(box[2], box[3] * 1.4) / (spots.length > 40 ? 130 : 75), scale = floor.metres_per_pixel ?? 1;
+  const unit = Math.max(box[2], box[3] * 1.4) / (spots.length > 40 ? 130 : spots.length > 16 ? 95 : 75), scale = floor.metres_per_pixel ?? 1;
   const at = new Map(spots.flatMap((spot) => spot.positions.map((id) => [id, spot])));
 
   const ways = layout.walkways.map((way) => {

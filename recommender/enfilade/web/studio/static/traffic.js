@@ -4,8 +4,8 @@ import { el } from '/visitor/dom.js';
 import { call, card, floorName, hint, query, table } from './parts.js';
 
 async function experiments() {
-  const rows = await Promise.all((await call('/v1/experiments')).map(async ({ name, status, parties }) =>
-    [name, status, String(parties), (await query('/v1/experiments/report', { name })).verdict]));
+  const rows = await Promise.all((await call('experiments')).map(async ({ name, status, parties }) =>
+    [name, status, String(parties), (await query('experiments/report', { name })).verdict]));
   return card('Experiments', rows.length
     ? table(['Name', 'State', 'Parties', 'Verdict'], rows)
     : hint('None has been run. “enfilade experiment create” starts one.'));
@@ -19,7 +19,7 @@ export default async () => {
       : hint('No room of this floor has a place yet. Draw it under Building.'))));
   return [
     el('h1', {}, 'Traffic and experiments'), await experiments(),
-    hint('Larger discs had more visitors, and thicker lines more people going from one room to the other. Fewer than five are not shown.'),
+    hint('A number is the visitors to a room, and a dashed ring is a room with fewer than five. Arrows are the commonest moves between rooms.'),
     el('div', { class: 'halves' }, maps),
   ];
 };
