@@ -12,15 +12,18 @@ from urllib.parse import urlencode, urlsplit
 from zipfile import ZipFile
 
 from enfilade_cypher import library
+from enfilade_cypher.database import Database
 from enfilade_cypher.scripts import FOLDER
 from enfilade_cypher.server import jars
-from enfilade_cypher.settings import Credentials
 
 
 class Browser(ThreadingHTTPServer):
     """Listens on `port`, or on a free one where that is taken. `address` is the page to open."""
 
-    def __init__(self, credentials: Credentials, port: int = 0) -> None:
+    def __init__(self, database: Database, port: int = 0) -> None:
+        credentials, self.style = database.credentials, _style()
+        for label in database.read("schema/unnamed")[0]["labels"]:
+            self.style[f"node.{label}"]["caption"] = "{id}"
         self.files = ZipFile(next(jars.fetch(jars.SERVER).glob("*neo4j-browser-*.jar")))
         try:
             super().__init__(("127.0.0.1", port), _Files)
@@ -41,7 +44,7 @@ class Browser(ThreadingHTTPServer):
 
     def content(self, path: str) -> bytes:
         if path == "browser/enfilade.js":
-            ours = json.dumps({"favourites": library.favourites(), "style": _style()})
+            ours = json.dumps({"favourites": library.favourites(), "style": self.style})
             return f"const enfilade = {ours};\n{(FOLDER / 'saved' / 'install.js').read_text()}".encode()
         found = self.files.read(path)
         first = b'<script src="enfilade.js"></script><script '

@@ -12,7 +12,10 @@
     ),
     ...theirs("documents"),
   ]);
-  if (!stored("grass")?.["node.Enfilade"]) store("grass", { ...stored("grass"), ...enfilade.style });
+  if (!stored("grass") || JSON.stringify(stored("enfilade")) !== JSON.stringify(enfilade.style)) {
+    store("grass", { ...stored("grass"), ...enfilade.style });
+    store("enfilade", enfilade.style);
+  }
   // Draw only the relationships that a query returns, and start with no advertisement.
   store("settings", { autoComplete: false, initCmd: ":server status", ...stored("settings") });
 }

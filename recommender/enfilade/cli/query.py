@@ -60,7 +60,7 @@ def browser(port: int, launch: bool) -> None:
 
     guide = open_guide()
     password = "in NEO4J_PASSWORD" if configured_server() else "that `enfilade db credentials` shows"
-    with Browser(guide.database.credentials, port) as server, suppress(KeyboardInterrupt):
+    with Browser(guide.database, port) as server, suppress(KeyboardInterrupt):
         click.echo(server.address)
         say(f"Sign in there as {guide.database.credentials.username}, with the password {password}.")
         say("The saved queries are under the star at the top left. Ctrl-C ends this.")

@@ -66,7 +66,7 @@ class Attendance:
 
     @cached_property
     def watched(self) -> np.ndarray:
-        """Per work: whether enough was recorded in its room, or of the unplaced works, for silence to mean something."""
+        """Per work: whether its room (or the unplaced works) had enough visitors for silence to mean something."""
         unplaced = len(np.unique(self.views.visitor[self.room_of[self.views.work] < 0]))
         return (np.append(self.rooms.traffic.visitors, unplaced)[self.room_of] >= FEWEST) | (
             self.seen >= FEWEST

@@ -39,22 +39,21 @@ def rooms(museum: Museum, views: Views | None = None) -> Rooms:
     return Rooms(of, names, [keys[position][0] for position in heads], traffic(museum, views, of))
 
 
-def traffic_map(museum: Museum, floor: str, found: Rooms, picture: str | None = None) -> str | None:
-    """A floor as SVG, or None where none of its positions has coordinates. All floors share one scale."""
+def traffic_map(museum: Museum, floor: str, found: Rooms | None = None, picture: str | None = None) -> str:
+    """A floor as SVG, by default with all its traffic. All floors share one scale."""
     plan = FloorPlan(museum, floor, picture)
-    if not len(plan.positions):
-        return None
+    found = found or rooms(museum)
     here, points, visitors = found.of[plan.positions], plan.points[plan.positions], found.traffic.visitors
     middle = {
         room: (points[here == room].min(0) + points[here == room].max(0)) / 2 for room in set(here.tolist())
     }
-    unit = plan.unit * min(1, 3.5 / math.sqrt(len(middle)))
-    radius = unit * (0.35 + 0.85 * np.sqrt(visitors / max(visitors.max(), 1)))
+    unit = plan.unit * min(1, 3.5 / math.sqrt(len(middle) or 1))
+    radius = unit * (0.35 + 0.85 * np.sqrt(visitors / max(visitors.max(initial=0), 1)))
 
     arrows = []
     flows = [flow for flow in found.traffic.flows if middle.keys() >= set(flow[:2])]
     for a, b, count in flows[: 3 * len(middle) // 2 + 1]:
-        width = unit * (0.05 + 0.25 * count / found.traffic.flows[0][2])
+        width = unit * (0.03 + 0.2 * count / found.traffic.flows[0][2])
         arrows.append(_arrow(complex(*middle[a]), complex(*middle[b]), radius[a], radius[b], width, unit))
 
     marks = []
@@ -83,13 +82,14 @@ def traffic_map(museum: Museum, floor: str, found: Rooms, picture: str | None = 
 
 
 def _arrow(start: complex, end: complex, leave: float, arrive: float, width: float, unit: float) -> str:
-    """From rim to rim, keeping to its right so that the way back shows too."""
+    """From rim to rim, bowed to its right so that it clears the way back and the rooms between."""
     head = width + unit * 0.15
     if abs(end - start) < leave + arrive + head:
         return ""
-    along = (end - start) / abs(end - start)
-    side = along * 1j * (width / 2 + unit * 0.1)
-    tail, tip = start + along * leave + side, end - along * (arrive + width) + side
-    barbs = [tip - along * head * (1 + 0.6j), tip, tip - along * head * (1 - 0.6j)]
-    lines = [[(point.real, point.imag) for point in line] for line in ([tail, tip], barbs)]
+    bend = (start + end) / 2 + (end - start) * 0.16j
+    out, along = (bend - start) / abs(bend - start), (end - bend) / abs(end - bend)
+    tail, tip, t = start + out * leave, end - along * (arrive + width), np.linspace(0, 1, 12)
+    shaft = (1 - t) ** 2 * tail + 2 * t * (1 - t) * bend + t**2 * tip
+    barbs = tip - along * head * np.array([1 + 0.6j, 0, 1 - 0.6j])
+    lines = [zip(line.real, line.imag, strict=True) for line in (shaft, barbs)]
     return path(lines, COLOURS[1], width, opacity=0.75, class_="flow")

@@ -14,6 +14,7 @@ from enfilade.curation.gaps import gaps
 from enfilade.curation.traffic import FEWEST, people
 from enfilade.museum import Row
 from enfilade.pages import Section, bars, page, plot
+from enfilade.tours.building import plan_points
 from enfilade.tours.itinerary import floor_name
 from enfilade.tours.plan import floors
 
@@ -224,9 +225,8 @@ def _rooms(came: Attendance, pictures: Mapping[str, str]) -> Iterator[Section]:
     )
     if rows := [{"From": names[a], "To": names[b], "Visitors": n} for a, b, n in rooms.traffic.flows[:TOP]]:
         yield Section("The commonest moves", "From a view in one room to the next view in another.", rows)
-    busy = {rooms.floors[room] for room in order}
-    legend = LEGEND
-    for floor in [floor for floor in floors(museum) if floor in busy][:TOP]:
-        if drawing := traffic_map(museum, floor, rooms, pictures.get(floor)):
-            yield Section(floor_name(museum, floor) or "The plan", legend, plots=[drawing])
-            legend = ""
+    placed = rooms.of[np.isfinite(plan_points(museum)).all(axis=1)]
+    busy = {rooms.floors[room] for room in placed if visitors[room]}
+    for number, floor in enumerate([floor for floor in floors(museum) if floor in busy][:TOP]):
+        drawing = traffic_map(museum, floor, rooms, pictures.get(floor))
+        yield Section(floor_name(museum, floor) or "The plan", "" if number else LEGEND, plots=[drawing])
