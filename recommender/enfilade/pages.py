@@ -76,8 +76,9 @@ def plot(draw: Callable[["Axes"], object], width: float = 6.4, height: float = 3
     """SVG of what `draw` puts on matplotlib axes. `labels` are their `title`, `xlabel`, `xscale` and so on."""
     import warnings
 
-    from matplotlib import cycler, rc_context
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
+    from matplotlib.rcsetup import cycler
 
     looks = cycler(linestyle=["-", "--", ":"]) * cycler(color=COLOURS)
     with rc_context(_STYLE | {"axes.prop_cycle": looks}), warnings.catch_warnings(), StringIO() as text:

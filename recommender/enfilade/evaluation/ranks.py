@@ -19,7 +19,7 @@ Fit = Callable[[Museum, Mode], Scorer]
 #: The length of list that is judged by more than its right answer.
 TOP = 10
 #: Scores held at once.
-CELLS = 2_000_000
+CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +66,25 @@ def barred(cases: Cases, queries: Sequence[Query]) -> np.ndarray:
 def ranked(cases: Cases, scores: np.ndarray, out: np.ndarray, nothing: float, top: int = 0) -> Ranks:
     """Rank the hidden views among the works that are not `out`, and list the `top`. Overwrites the scores."""
     last = np.finfo(scores.dtype).min / 2
-    np.putmask(scores, (scores == nothing) | ~(scores > last), last)
+    np.fmax(scores, last, out=scores)
+    if nothing > last:
+        np.putmask(scores, scores == nothing, last)
     np.putmask(scores, out, -np.inf)
     own = scores[np.arange(len(cases)), cases.targets, None]
     margin = np.abs(own) * SAME[scores.itemsize]
-    above, level = (scores > own + margin).sum(axis=1), (scores >= own - margin).sum(axis=1)
+    above, level = _count(scores > own + margin), _count(scores >= own - margin)
     listed = np.full((len(cases), top), -1, np.int32)
     rows = np.arange(len(cases))
     for place in range(top):
         best = scores.argmax(axis=1)
         listed[:, place] = np.where(scores[rows, best] > -np.inf, best, -1)
         scores[rows, best] = -np.inf
-    return Ranks(cases.hidden, (above + 1 + level) / 2, (~out).sum(axis=1), own[:, 0] == last, listed)
+    return Ranks(cases.hidden, (above + 1 + level) / 2, out.shape[1] - _count(out), own[:, 0] == last, listed)
+
+
+def _count(marks: np.ndarray) -> np.ndarray:
+    """Each row's true entries. Counting bits is several times as quick as summing booleans."""
+    return np.bitwise_count(np.packbits(marks, axis=1)).sum(axis=1, dtype=int)
 
 
 def judge(scorer: Scorer, cases: Cases, *, stored: bool = False, top: int = 0) -> Ranks:

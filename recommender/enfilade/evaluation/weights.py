@@ -59,8 +59,7 @@ class Trial:
         self._restart, self._walk = lru_cache(len(RECENCIES))(self._restart_at), lru_cache(2)(self._walk_with)
 
     def ranks(self, settings: Settings) -> Ranks:
-        scores = sum(share * mass for share, _, mass, _ in self._parts(settings))
-        return ranked(self.exam.cases, np.array(scores[: self.works].T), self.out, 0.0)
+        return ranked(self.exam.cases, self._scores(settings).T.copy(), self.out, 0.0)
 
     def loss(self, settings: Settings, sharpness: float) -> tuple[float, np.ndarray, float]:
         """The summed surprise at the hidden views, if a work is chosen in proportion to a power of its score.
@@ -68,7 +67,7 @@ class Trial:
         Also its slope by each setting, and by that power.
         """
         parts, targets = self._parts(settings), (self.exam.cases.targets, np.arange(len(self.queries)))
-        scores = sum(share * mass for share, _, mass, _ in parts)[: self.works] + 1e-3 / self.works**2
+        scores = self._scores(settings) + 1e-3 / self.works**2
         logs = np.log(scores)
         chance = np.exp(sharpness * logs) * ~self.out.T
         chance /= chance.sum(axis=0)
@@ -90,6 +89,9 @@ class Trial:
                     nudged = self._restart(recency * (1 + 1e-6)) - self._restart(recency)
                     slopes["recency"] += np.vdot(by_restart, nudged) / (1e-6 * recency)
         return loss, np.array(list(slopes.values())), np.vdot(chance, logs)
+
+    def _scores(self, settings: Settings) -> np.ndarray:
+        return np.sum([share * mass[: self.works] for share, _, mass, _ in self._parts(settings)], axis=0)
 
     def _parts(self, settings: Settings) -> list[tuple[float, Steps, np.ndarray, Sequence[np.ndarray]]]:
         parts, beta = self.untuned.parts, settings.get("beta", FRACTIONS["beta"])

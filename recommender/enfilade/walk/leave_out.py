@@ -115,8 +115,8 @@ class Powers:
         back = DAMPING**2 * self.graph.visitor_share[visitors]
         back_without = DAMPING**2 * _share_without(self.graph.visitor_share[visitors], gone @ weights.T)
 
-        rows = self.rows[:, seen].reshape(steps * len(seen), -1)
-        among = rows[:, seen].astype(float)
+        rows = self.rows.take(seen, axis=1).reshape(steps * len(seen), -1)
+        among = rows.take(seen, axis=1).astype(float)
         added = np.tile((1 - DAMPING) * restart[seen].T, steps + 1)
         at = added.reshape(count, steps + 1, -1)
         at[:, 0] = restart[seen].T
@@ -136,7 +136,8 @@ class Powers:
         summed = np.vstack([added, noise]).astype(rows.dtype) @ rows
         found = summed[:-1]
         found[:, seen] += at[:, steps]
-        return found * (found > summed[-1])
+        found *= found > summed[-1]
+        return found
 
 
 def _row(matrix: csr_array, number: int) -> slice:
