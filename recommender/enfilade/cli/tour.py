@@ -116,7 +116,7 @@ def _print_itinerary(tour: Tour) -> None:
     line(f"{summary(tour)} · quality {tour.quality:.2f}", bold=True)
     line("")
     for number, leg in enumerate(tour.legs):
-        if leg.directions and (number == 0 or not leg.directions.startswith(("Stay", "Here"))):
+        if leg.directions and (number == 0 or not leg.directions.startswith(("Stay in", "You are in"))):
             line(f"{'':12}{leg.directions}" + (f" ({leg.metres:.0f} m)" if leg.metres else ""), dim=True)
         if number < len(tour.stops):
             stop = tour.stops[number]

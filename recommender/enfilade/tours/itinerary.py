@@ -170,7 +170,7 @@ def _directions(
     rooms = list(dict.fromkeys(room_name(museum, position) for position in positions))
     last = room_name(museum, positions[-1])
     if len(rooms) == 1 and not by:
-        return f"Stay in {last}." if metres else f"Here, in {last}."
+        return f"Stay in {last}." if metres else f"You are in {last}."
     climbs = [
         f"{CLIMBS[means]} {floor_name(museum, line.floor)}"
         for means, line in zip(by, lines[1:], strict=True)
