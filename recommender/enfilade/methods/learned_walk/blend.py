@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 #: Blends that are fitted apart and averaged, and the hidden units of each.
-MEMBERS, HIDDEN = 3, 12
+MEMBERS, HIDDEN = 5, 10
 PASSES, MOST_STEPS, BATCH, RATE = 6, 300, 96, 0.015
 #: How firmly the direct weights keep to the prior, and the hidden layer to zero, against the summed loss.
 PRIOR_PULL, HIDDEN_PULL = 50.0, 20.0

@@ -17,9 +17,9 @@ FADED = 0.2
 #: Links kept for each work, of each kind.
 LINKS = 32
 #: The most viewed works, among which co-visits are also solved as a regression, and its penalty.
-HEAD, RIDGE = 2000, 200
+HEAD, RIDGE = 2000, 150
 #: Passages through each work that are kept, and the stops on either side of it in each.
-TRAILS, REACH = 48, 8
+TRAILS, REACH = 40, 8
 #: Pairs of works counted at once.
 BLOCK = 4_000_000
 
@@ -56,10 +56,16 @@ class Habits:
         works, stops = catalogue.works, catalogue.stops
         weight = np.ones(len(log.work), np.float32) if ordered else opinions(log.rating)[0]
         counts = np.bincount(log.work, weight * ("popularity" not in without), stops) + 1
+        viewed = np.bincount(log.work, minlength=stops)
+        # The share of what is known of each work that does not hold where it hangs now: all, for a new one.
+        self.novelty = (1 - np.bincount(log.work, log.current, stops) / np.maximum(viewed, 1)).astype(
+            np.float32
+        )
+        counts[:works][viewed[:works] == 0] = np.median(counts[:works]) if works else 1
+        self.counts = counts
         self.popularity = (counts / counts[:works].sum()).astype(np.float32)
-        self.known = np.bincount(log.work[log.current], minlength=stops).astype(np.float32)
         # What is left to go on when nothing leads to a work.
-        self.fallback = np.float32(0.3) * self.popularity
+        self.fallback = np.float32(0.3 if ordered else 0.7) * self.popularity
 
         weight *= np.where(log.current, np.float32(1), np.float32(0 if ordered else FADED))
         used = (weight > 0) & ("co-visits" not in without)
@@ -67,40 +73,62 @@ class Habits:
         visits = csr_array((weight[used], (log.visitor[used], log.work[used])), shape=shape)
         links = {"text": strongest(catalogue.text, LINKS, stops), "co-visits": _co_visits(visits, stops)}
         leads = links["co-visits"].matrix(works)
+        passed = log.only(log.current & (weight > 0) & ("order" not in without))
+        trail, firsts = _trail(passed, stops - 1)
+        after = _steps(trail, works)
+        links["beside"] = strongest(shares(after + after.T, 2), LINKS, stops)
+        beside = links["beside"].matrix(works)
         if ordered:
-            leads += kin / 4
-            after = self._follow(log.only(log.current & ("order" not in without)), works, stops)
+            links["beside"] = strongest(beside @ beside[:works], LINKS, stops)
+            links["exit"] = _exits(after, catalogue.group[:, 1])
+            leads += kin / 4 + links["beside"].matrix(works) + links["exit"].matrix(works) / 4
             for name, steps in (("after", after), ("before", after.T)):
                 links[name] = strongest(shares(steps, 1), LINKS, stops)
                 leads += 2 * links[name].matrix(works)
+            self.trail, self.passages = trail, _passages(trail, firsts, stops)
         else:
-            leads = 0.3 * (leads + kin * (works * self.popularity[:works]))
+            leads = 0.3 * (leads + beside / 2 + kin * (works * self.popularity[:works]))
             self.slot, self.regression = _regression(visits, stops)
         self.kinds = list(links)
         self.links = Links(*(np.stack(arrays, axis=1) for arrays in zip(*links.values(), strict=True)))
         self.leads = strongest(leads, 2 * LINKS, stops)
 
-    def _follow(self, log: Log, works: int, stops: int) -> csr_array:
-        """Lay the visits end to end with gaps between, note passages through each work, and count steps."""
-        starts = np.diff(log.visitor, prepend=-1) != 0
-        places = (np.arange(len(starts)) + REACH * (1 + np.cumsum(starts))).astype(np.int32)
-        self.trail = np.full(places.max(initial=2 * REACH) + REACH + 1, stops - 1, np.int32)
-        self.trail[places] = log.work
-        # The gap before a visit is a passage through nowhere, which is where a visitor with no views stands.
-        places = np.r_[places, places[starts] - 1]
-        places = places[np.random.default_rng(0).permutation(len(places))]
-        passing = csr_array(
-            (np.arange(1, len(places) + 1), (self.trail[places], places)), shape=(stops, len(self.trail))
-        )
-        passages = strongest(passing, TRAILS, stops)
-        self.passages = np.where(passages.strengths > 0, passages.ends, REACH)
-        after = csr_array((works, works), dtype=np.float32)
-        for gap in range(1, 5):
-            start, end = self.trail[:-gap], self.trail[gap:]
-            real = (start < works) & (end < works)
-            steps = np.full(real.sum(), gap**-2, np.float32), (start[real], end[real])
-            after += csr_array(steps, shape=after.shape)
-        return after
+
+def _trail(log: Log, nowhere: int) -> tuple[np.ndarray, np.ndarray]:
+    """The visits laid end to end with gaps of nowhere between, and the place at which each begins."""
+    first = np.diff(log.visitor, prepend=-1) != 0
+    places = np.arange(len(first)) + REACH * (1 + np.cumsum(first))
+    trail = np.full(places.max(initial=2 * REACH) + REACH + 1, nowhere, np.int32)
+    trail[places] = log.work
+    return trail, places[first]
+
+
+def _steps(trail: np.ndarray, works: int) -> csr_array:
+    """How often each work was followed by each other, counting less with each stop between."""
+    after = csr_array((works, works), dtype=np.float32)
+    for gap in range(1, 5):
+        start, end = trail[:-gap], trail[gap:]
+        real = (start < works) & (end < works)
+        after += csr_array((np.full(real.sum(), gap**-2, np.float32), (start[real], end[real])), after.shape)
+    return after
+
+
+def _passages(trail: np.ndarray, firsts: np.ndarray, stops: int) -> np.ndarray:
+    """For each stop, some of its places in the trail. A visitor with no views stands in the gap before a visit."""
+    places = np.r_[np.flatnonzero(trail < stops - 1), firsts - 1]
+    lots = 1 + np.random.default_rng(0).random(len(places), np.float32)
+    drawn = strongest(csr_array((lots, (trail[places], places)), shape=(stops, len(trail))), TRAILS, stops)
+    return np.where(drawn.strengths > 0, drawn.ends, REACH)
+
+
+def _exits(after: csr_array, room: np.ndarray) -> Links:
+    """From each stop to the works that visitors reach first on leaving its room, or last before entering."""
+    steps = (after + after.T / 2).tocoo()
+    out = room[steps.row] != room[steps.col]
+    leaving = csr_array(
+        (steps.data[out], (room[steps.row[out]], steps.col[out])), (len(room), after.shape[1])
+    )
+    return Links(*(table[room] for table in strongest(shares(leaving, 1), LINKS, len(room))))
 
 
 def _co_visits(visits: csr_array, stops: int) -> Links:
@@ -127,10 +155,17 @@ def _regression(visits: csr_array, stops: int) -> tuple[np.ndarray, np.ndarray]:
     weights = np.zeros((len(head) + 1,) * 2, np.float32)
     if len(head):
         gram = (visits[:, head].T @ visits[:, head]).toarray()
+        # Centred, so that neither a work's fame nor a visitor's appetite passes for a taste.
+        counts = counts[head]
+        gram -= np.outer(counts, counts / np.count_nonzero(np.diff(visits.indptr)))
+        gram -= gram.mean(axis=0)
+        gram -= gram.mean(axis=1, keepdims=True)
         gram[np.diag_indices_from(gram)] += RIDGE
         inverse = inv(gram, assume_a="pos")
         weights[:-1, :-1] = inverse / -inverse.diagonal()
         np.fill_diagonal(weights, 0)
+        share = counts / counts.sum()
+        weights[:-1, :-1] -= share @ weights[:-1, :-1]
     slot = np.full(stops, len(head))
     slot[head] = np.arange(len(head))
     return slot, weights

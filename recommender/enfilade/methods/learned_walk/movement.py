@@ -19,11 +19,30 @@ PAST_UNSEEN, FURTHER = -2 * np.triu(np.ones((REACH, REACH), np.float32), 1), -0.
 def nearness(catalogue: Catalogue, batch: Batch, works: np.ndarray) -> np.ndarray:
     """To each of the last three stops: between their positions, then between the works themselves."""
     stops = batch.stops[:, :3, None]
-    cells = catalogue.position[stops], catalogue.position[works][:, None]
-    walking = catalogue.paces[cells]
-    exact = abs(catalogue.points[works][:, None] - catalogue.points[stops]) + catalogue.detour[cells]
-    exact = np.where(exact >= 0, exact, walking)
+    walking, exact = _paces(catalogue, stops, works[:, None])
     return np.log1p(20 / np.concatenate([walking + 0.5, exact + 0.2], axis=1))
+
+
+def passing(
+    catalogue: Catalogue, batch: Batch, works: np.ndarray, rivals: np.ndarray, unseen: np.ndarray
+) -> np.ndarray:
+    """How many unseen rivals are nearer than a candidate, and how many of those are on the way to it."""
+    last, rivals = batch.stops[:, :1, None], rivals[..., None]
+    direct, first, second = (
+        np.minimum(_paces(catalogue, *ends)[1], 1000)
+        for ends in ((last, works[:, None]), (last, rivals), (rivals, works[:, None]))
+    )
+    nearer = (first < direct) & unseen[..., None]
+    way = np.exp(np.minimum(direct - first - second, 0)) * nearer
+    return np.log1p(np.stack([nearer, way, np.square(np.square(way))], axis=1).sum(axis=2))
+
+
+def _paces(catalogue: Catalogue, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Between two stops' positions, and between the very stops where their points are known."""
+    cells = catalogue.position[starts], catalogue.position[ends]
+    walking = catalogue.paces[cells]
+    exact = abs(catalogue.points[ends] - catalogue.points[starts]) + catalogue.detour[cells]
+    return walking, np.where(exact >= 0, exact, walking)
 
 
 def heading(catalogue: Catalogue, batch: Batch, works: np.ndarray) -> np.ndarray:
@@ -47,15 +66,22 @@ def strides(catalogue: Catalogue, batch: Batch) -> list[np.ndarray]:
     return [steps[:, :1], usual]
 
 
-def trails(catalogue: Catalogue, habits: Habits, batch: Batch, slots: np.ndarray, count: int) -> np.ndarray:
+def recency(catalogue: Catalogue, batch: Batch) -> np.ndarray:
+    """Queries by stops, flattened: zero for what is unseen, and most for the stops that led to the last."""
+    found = np.zeros(len(batch.stops) * catalogue.stops, np.float32)
+    found[batch.starts + batch.seen] = 0.3
+    found[batch.starts + batch.stops[:, 1:]] = 0.3 + 0.7 * FADING[: batch.stops.shape[1] - 1]
+    found[batch.starts + catalogue.nowhere] = 0
+    return found
+
+
+def trails(
+    catalogue: Catalogue, habits: Habits, batch: Batch, recency: np.ndarray, slots: np.ndarray, count: int
+) -> np.ndarray:
     """Follow earlier visits from the last stop, forward and backward, through the works already seen.
 
     Each votes for its first unseen works: once plainly, and once by how well it matches the way this visitor came.
     """
-    recency = np.zeros(slots.size, np.float32)
-    recency[batch.starts + batch.seen] = 0.3
-    recency[batch.starts + batch.stops[:, 1:]] = 0.3 + 0.7 * FADING[: batch.stops.shape[1] - 1]
-    recency[batch.starts + catalogue.nowhere] = 0
     followed = habits.trail.take(habits.passages[batch.stops[:, 0]][:, None, :, None] + OFFSETS)
     cells = followed + batch.starts[:, None, None]
     met = recency.take(cells)

@@ -12,7 +12,7 @@ from enfilade.query import Reason
 #: Reasons given for a work at most, and the least contribution that is worth one.
 MOST, LEAST = 3, 0.02
 #: Kinds of path that a visitor would take for one cause.
-CAUSES = {"regression": "co-visits", "after": "order", "before": "order"}
+CAUSES = {"regression": "co-visits", "beside": "order", "exit": "order", "after": "order", "before": "order"}
 SENTENCES = {
     "text": "On a similar subject to {source}",
     "co-visits": "Visitors who chose {source} also chose this",
@@ -42,11 +42,12 @@ NOTHING = "On view now"
 class Reasons:
     def __init__(self, museum: Museum, signals: Signals, blend: Blend) -> None:
         self.museum, self.signals, self.blend = museum, signals, blend
-        named = [CAUSES.get(kind, kind) for kind, _ in signals.priors()]
+        merged = CAUSES if signals.ordered else CAUSES | {"beside": "co-visits"}
+        named = [merged.get(kind, kind) for kind, _ in signals.priors()]
         learned = [cause for cause in dict.fromkeys(named) if cause.partition(":")[0] in SENTENCES]
         self.causes = [*learned, "chosen-theme", "at"]
         self.others = np.array([[name != cause for name in named] for cause in learned], np.float32)
-        kinds = [CAUSES.get(kind, kind) for kind in signals.kinds]
+        kinds = [merged.get(kind, kind) for kind in signals.kinds]
         self.paths = np.array([[kind == cause for kind in kinds] for cause in self.causes], np.float32)
 
     def of(self, batch: Batch, works: np.ndarray, wishes: np.ndarray) -> list[list[list[Reason]]]:

@@ -25,7 +25,9 @@ class LearnedWalk(Scorer):
     def __init__(self, museum: Museum, signals: Signals, blend: Blend) -> None:
         self.museum, self.signals, self.blend = museum, signals, blend
         self.explainer, self.family = Reasons(museum, signals, blend), families(museum)
-        alike = [kind not in (*SPATIAL, "regression") for kind in signals.kinds]
+        unlearned = (*signals.catalogue.groups, "theme", "text", "distance")
+        self.plain = np.array([weight * (kind in unlearned) for kind, weight in signals.priors()], np.float32)
+        alike = [kind not in (*SPATIAL, "exit", "regression") for kind in signals.kinds]
         self.aversion = DISLIKE * np.array(alike, np.float32)
 
     def scores(self, queries: Sequence[Query]) -> np.ndarray:
@@ -49,17 +51,21 @@ class LearnedWalk(Scorer):
                 rough[number] *= np.exp(wishes[number])
         works = self.signals.shortlist(rough)
         measured, pairs = self.signals.measure(batch, works)
-        logits = self.blend(measured)
+        listed = rough[batch.rows, works]
+        fixed = (listed == 0) * np.float32(-1e4)
         for number, wish in wishes.items():
-            logits[number] += wish[works[number]]
+            fixed[number] += wish[works[number]]
         if batch.dislike.any():
             likeness = (batch.dislike[:, None] @ pairs.reshape(*pairs.shape[:2], -1)).reshape(
                 pairs[:, 0].shape
             )
-            logits -= self.aversion @ np.log1p(abs(likeness) * self.signals.rarity.take(works, axis=0).mT)
-        listed = rough[batch.rows, works]
-        logits[listed == 0] = -1e4
-        chances = np.maximum(softmax(logits), 1e-20)
+            fixed -= self.aversion @ np.log1p(abs(likeness) * self.signals.rarity.take(works, axis=0).mT)
+        chances = np.maximum(softmax(self.blend(measured) + fixed), 1e-20)
+        if self.signals.ordered:
+            novelty = self.signals.habits.novelty[works]
+            if novelty.any():
+                chances = np.maximum(chances, novelty * softmax(self.plain @ measured + fixed))
+                chances /= chances.sum(axis=1, keepdims=True)
         rough *= chances.min(axis=1, keepdims=True) / (listed.min(axis=1, keepdims=True) + 1e-20)
         rough[batch.rows, works] = chances
         return rough

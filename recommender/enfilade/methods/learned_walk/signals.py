@@ -7,7 +7,10 @@ from enfilade.methods.learned_walk.batch import AGES, Batch
 from enfilade.methods.learned_walk.catalogue import MAKERS, Catalogue
 from enfilade.methods.learned_walk.habits import Habits
 
+#: Candidates that the blend orders, where order matters and where it does not.
 SHORTLIST = {True: 40, False: 64}
+#: The likeliest stops after the last, which compete with every candidate.
+RIVALS = 20
 #: Where order matters, four ways to weigh a visit's stops: the last, the one before, the recent, and all.
 LENSES = np.array([AGES == 0, AGES == 1, 0.3 * 0.75**AGES, AGES * 0 + 0.1], np.float32)
 #: The weight of each kind of path before anything is learned. Any other property weighs `OTHER`.
@@ -21,7 +24,7 @@ PRIORS = {
     "room": 0.2,
 }
 MAKER, OTHER = 0.5, 0.2
-SPATIAL = ("after", "before", "position", "room")
+SPATIAL = ("beside", "after", "before", "position", "room")
 
 
 class Signals:
@@ -34,7 +37,7 @@ class Signals:
             [
                 np.full(catalogue.stops, 0.1),
                 np.sqrt(popularity / works),
-                *[np.ones(catalogue.stops)] * (len(habits.kinds) - 2),
+                *[np.full(catalogue.stops, 0.005)] * (len(habits.kinds) - 2),
                 2 * catalogue.group_totals(popularity[:works, 0]) + 0.006,
                 2 * catalogue.themes @ (popularity.T @ catalogue.themes).T + 0.006,
                 popularity,
@@ -52,9 +55,9 @@ class Signals:
         fame = np.log(popularity)
         fame -= popularity[:works].T @ fame[:works]
         fame[works:] = 0
-        self.own = np.column_stack(
-            [fame, 1 / (1 + habits.known), 1 / room, *[self.rarity] * (not ordered)]
-        ).astype(np.float32)
+        self.own = np.column_stack([fame, 1 / habits.counts, 1 / room, *[usual] * (not ordered)]).astype(
+            np.float32
+        )
         self.scale = np.array(
             [10] + [30] * (len(habits.kinds) - 1) + [3] * (len(catalogue.groups) + 1), np.float32
         )[:, None]
@@ -76,16 +79,18 @@ class Signals:
             return [
                 *paths,
                 ("regression", 0),
-                ("regression", 0),
+                *filled[self.grouped],
                 *filled,
                 ("popularity", 0.8),
-                *[("", 0)] * 4,
+                *[("", 0)] * 3,
             ]
         lensed = [(kind, prior * share) for share in (1, 0.1, 0.4, 0.1) for kind, prior in paths]
         return [
             *(lensed[number] for number in self.used),
             *(("distance", prior) for prior in (0.5, 0, 0, 0.7, 0, 0, 0.2, 0.1, 0, 0)),
             *(("after", 0.2), ("before", 0.1)) * 2,
+            *(("after", 0), ("before", 0)),
+            *[("", 0)] * 3,
             *filled,
             ("popularity", 0.3),
             *[("", 0)] * 6,
@@ -104,11 +109,11 @@ class Signals:
             stops, weights = batch.stops, (batch.liking - batch.dislike) / batch.total
             rows = zip(weights, habits.slot[stops], strict=True)
             rough = np.array([shares @ habits.regression.take(slots, axis=0) for shares, slots in rows])
-            rough = np.maximum(rough, 0).take(habits.slot, axis=1)
+            rough = rough.take(habits.slot, axis=1)
         rough += habits.fallback
         ends = habits.leads.ends.take(stops, axis=0) + batch.starts[:, None]
         strengths = habits.leads.strengths.take(stops, axis=0) * weights[..., None]
-        np.add.at(rough.reshape(-1), ends.ravel(), strengths.ravel())
+        rough += np.bincount(ends.ravel(), strengths.ravel(), rough.size).reshape(rough.shape)
         np.maximum(rough, habits.fallback * np.float32(0.01), out=rough)
         rough.put(batch.starts + batch.seen, 0)
         return rough[:, : catalogue.works]
@@ -117,18 +122,22 @@ class Signals:
         count = min(SHORTLIST[self.ordered], rough.shape[1])
         return rough.argpartition(-count, axis=1)[:, -count:].copy()
 
+    def linked(self, batch: Batch, stops: np.ndarray, slots: np.ndarray, count: int) -> np.ndarray:
+        """The links from some stops to the candidates: queries, stops, kinds of link, candidates."""
+        links = self.habits.links
+        linked = np.zeros((*stops.shape, len(self.habits.kinds), count + 1), np.float32)
+        starts = np.arange(0, linked.size, count + 1).reshape(*linked.shape[:3], 1)
+        ends = links.ends.take(stops, axis=0) + batch.starts[:, None, None]
+        linked.reshape(-1)[starts + slots.take(ends)] = links.strengths.take(stops, axis=0)
+        return linked[..., :count]
+
     def pairs(self, batch: Batch, works: np.ndarray, slots: np.ndarray) -> np.ndarray:
         """How strongly each kind of path joins each stop to each candidate: queries, stops, kinds, candidates."""
         catalogue, habits, stops = self.catalogue, self.habits, batch.stops
-        count = works.shape[1]
-        linked = np.zeros((*stops.shape, len(habits.kinds), count + 1), np.float32)
-        starts = np.arange(0, linked.size, count + 1).reshape(*linked.shape[:3], 1)
-        ends = habits.links.ends.take(stops, axis=0) + batch.starts[:, None, None]
-        linked.put(starts + slots.take(ends), habits.links.strengths.take(stops, axis=0))
         theirs = catalogue.group.take(works, axis=0).mT.copy()
         themes = catalogue.themes.take(stops, axis=0) @ catalogue.themes.take(works, axis=0).mT
         parts = [
-            linked[..., :count],
+            self.linked(batch, stops, slots, works.shape[1]),
             catalogue.group.take(stops, axis=0)[..., None] == theirs[:, None],
             themes[:, :, None],
         ]
@@ -154,18 +163,26 @@ class Signals:
         fame = self.own[batch.stops, 0]
         context = [np.log(batch.total), (fame * batch.liking).sum(axis=1, keepdims=True) / batch.total]
         if self.ordered:
+            recency = movement.recency(catalogue, batch)
+            rivals, strengths = (table[batch.stops[:, 0], :RIVALS] for table in self.habits.leads)
+            strengths = strengths * (recency.take(batch.starts + rivals) == 0)
+            strengths /= strengths.sum(axis=1, keepdims=True) + 0.1
+            onward = np.einsum("qr,qrkc->qkc", strengths, self.linked(batch, rivals, slots, count)[:, :, -2:])
             paths = [
                 np.log1p((walked * self.scale).reshape(queries, -1, count)[:, self.used]),
                 movement.nearness(catalogue, batch, works),
                 movement.heading(catalogue, batch, works),
-                movement.trails(catalogue, self.habits, batch, slots, count),
+                movement.trails(catalogue, self.habits, batch, recency, slots, count),
+                np.log1p(50 * onward),
+                movement.passing(catalogue, batch, works, rivals, strengths > 0),
             ]
             context += [fame[:, :1], *movement.strides(catalogue, batch)]
         else:
-            stored = np.array([[query.visitor is not None] for query in batch.queries])
-            lift = np.log1p(np.maximum(walked[:, 0], 0) * own[:, 2 + filled :] / batch.total[:, None])
-            paths = [lift, walked[:, 0, -1:], lift[:, -1:] * stored[:, None]]
-            context += [stored]
+            paths = walked[:, 0]
+            chance = own[:, 2 + filled :] * batch.total[:, None]
+            lift = np.log(np.maximum(paths / chance + 1, 0.3))
+            surprise = np.log((paths[:, self.grouped] + 0.7) / (chance[:, self.grouped] / 2 + 0.7))
+            paths = [lift, paths[:, -1:], surprise]
         parts = [
             *paths,
             walked[:, -1, :filled] * own[:, 2 : 2 + filled],

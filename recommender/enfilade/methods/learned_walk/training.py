@@ -13,10 +13,8 @@ from enfilade.query import Query
 
 #: Folds are taken in turn until they have given this many choices.
 FOLDS, CHOICES = 8, 10_000
-#: The share of works that each fold pretends were hung today, and of visitors known only by where they stand.
-FORGOTTEN, STANDING = 0.005, 0.02
-#: Where order does not matter, the share of parties that stand for stored visitors, whose companions are known.
-STORED = 0.4
+#: The share of examples in which only the position of the last stop is known.
+STANDING = 0.02
 
 
 def examples(
@@ -26,9 +24,7 @@ def examples(
     numbers: dict[str, int] = {}
     party = np.array([numbers.setdefault(name, len(numbers)) for name in museum.parties], np.int32)
     present = np.bincount(party[log.visitor], minlength=len(numbers)) > 0
-    stored = (random.random(len(numbers)) < STORED * (not ordered))[party]
-    folds = np.where(stored, np.arange(len(party)), np.cumsum(present)[party]) % FOLDS
-    fold = folds.astype(np.int8)[log.visitor]
+    fold = (np.cumsum(present) % FOLDS).astype(np.int8)[party][log.visitor]
     wanted = log.current & (ordered or random.random(len(fold), np.float32) < opinions(log.rating)[0])
     found, left = [], CHOICES
     for number in range(FOLDS):
@@ -36,11 +32,9 @@ def examples(
         if left <= 0 or not len(targets):
             continue
         left -= len(targets)
-        remembered = random.random(len(museum.works)) >= FORGOTTEN
-        signals = signals_from(log.only((fold != number) & remembered[log.work]))
+        signals = signals_from(log.only(fold != number))
         queries = _queries(log, targets, ordered)
-        for query, visitor in zip(queries, log.visitor[targets].tolist(), strict=True):
-            query.visitor = visitor if stored[visitor] else None
+        for query in queries:
             if (
                 ordered
                 and random.random() < STANDING
