@@ -46,8 +46,7 @@ export async function work(id) {
     el(
       'p',
       { class: 'facts' },
-      dotted(...(shown.themes ?? []).map((theme) => said(theme, 'name'))),
-      parts.mark(shown),
+      dotted(...(shown.themes ?? []).map((theme) => said(theme, 'name')), parts.mark(shown)),
     ),
     shown.audio &&
       el('audio', {

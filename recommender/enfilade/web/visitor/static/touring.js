@@ -53,8 +53,8 @@ export async function tour() {
         work.label && t('label', { n: work.label }),
         ...parts.whereabouts(work.position),
         state.stepFree && plan.step_free && t('stepFree'),
+        parts.mark(work),
       ),
-      parts.mark(work),
     ),
     parts.why(next),
     el(
