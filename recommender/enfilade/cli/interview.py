@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from enfilade.cli.app import main, open_guide
-from enfilade.cli.output import format_option, say, show
+from enfilade.cli.output import format_option, printable, say, show
 from enfilade.cli.queries import given, taste_options
 from enfilade.cli.tour import route_options, tour
 
@@ -126,9 +126,7 @@ def _describe(guide: Guide, heading: str, id: str, *details: str) -> None:
 
 
 def _say(text: str, indent: str = "") -> None:
-    """The catalogue's words, wrapped, and with nothing in them that a terminal would obey."""
-    plain = "".join(character if character.isprintable() else " " for character in text)
-    say(textwrap.fill(plain, 100, initial_indent=indent, subsequent_indent=indent))
+    say(textwrap.fill(printable(text), 100, initial_indent=indent, subsequent_indent=indent))
 
 
 def _reply(*letters: str) -> str:

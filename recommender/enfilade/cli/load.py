@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from enfilade.cli.app import main, open_guide
-from enfilade.cli.output import format_option, say, show
+from enfilade.cli.output import format_option, printable, say, show
 from enfilade_cypher.errors import EnfiladeError, UnknownId
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def _offer(proposal: Mapping, path: Path, *, accepted: bool) -> None:
     for row in rows:
         for number, sample in enumerate(row["sample"].split("\n")):
             role, columns = ("", "") if number else (row["role"], row["columns"])
-            say("".join(filter(str.isprintable, f"  {role:<13}{columns:<{width}}  {sample}")))
+            say(printable(f"  {role:<13}{columns:<{width}}  {sample}"))
     if not accepted and not (sys.stdin.isatty() and click.confirm("Load it so?", default=True, err=True)):
         raise EnfiladeError(
             "Nothing was written. Accept this mapping with --yes, or save it with --propose > mapping.toml, "

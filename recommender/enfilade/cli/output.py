@@ -8,13 +8,20 @@ import click
 
 Row = Mapping[str, Any]
 
+STYLES = ("table", "json", "csv")
+
 format_option = click.option(
-    "--format", "style", type=click.Choice(["table", "json", "csv"]), default="table", help="How to print."
+    "--format", "style", type=click.Choice(STYLES), default="table", help="How to print."
 )
 
 
 def say(message: str) -> None:
     click.echo(message, err=True)
+
+
+def printable(text: str) -> str:
+    """A catalogue's words, with nothing in them that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def to_json(value: Any) -> str:
@@ -56,8 +63,7 @@ def _csv(columns: list[str], rows: Sequence[Row]) -> None:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-    text = "" if value is None else str(_flat(value))
-    return "".join(character if character.isprintable() else " " for character in text)
+    return "" if value is None else printable(str(_flat(value)))
 
 
 def _table(columns: list[str], rows: Sequence[Row]) -> None:

@@ -1,10 +1,11 @@
 """The options and the file format that every command with a query shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import IO, Any
 
 import click
 
+from enfilade.cli.output import STYLES, Row, show, to_json
 from enfilade_cypher.errors import EnfiladeError
 
 
@@ -54,10 +55,13 @@ method_options = options(
 
 cluster_option = click.option("--cluster", metavar="ADDRESS", help="Spread the work over a Dask cluster.")
 
-queries_option = click.option(
-    "--queries",
-    type=click.File(encoding="utf-8-sig"),
-    help="Answer each line of a JSON Lines file (- for standard input). Other options are its defaults.",
+batch_options = options(
+    click.option(
+        "--queries",
+        type=click.File(encoding="utf-8-sig"),
+        help="Answer each line of a JSON Lines file (- for standard input). Other options are its defaults.",
+    ),
+    click.option("--format", "style", type=click.Choice(STYLES), help="[default: table; json for --queries]"),
 )
 
 
@@ -85,3 +89,11 @@ def read_queries(file: IO[str], defaults: dict[str, Any]) -> list[dict[str, Any]
                     f"In the queries, line {number} is not one JSON object. {error}"
                 ) from None
     return queries
+
+
+def show_batch(style: str | None, answers: Sequence[Any], rows: Callable[[Any], Sequence[Row]]) -> None:
+    """A line of JSON for each answer, or else one table with each query's number."""
+    if style in (None, "json"):
+        click.echo("".join(f"{to_json(answer)}\n" for answer in answers), nl=False)
+    else:
+        show(style, [{"query": number, **row} for number, one in enumerate(answers, 1) for row in rows(one)])

@@ -7,13 +7,14 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from enfilade.cli.app import main, open_guide
-from enfilade.cli.output import format_option, say, show, to_json
+from enfilade.cli.output import format_option, say, show
 from enfilade.cli.queries import (
+    batch_options,
     cluster_option,
     given,
     method_options,
-    queries_option,
     read_queries,
+    show_batch,
     taste_options,
 )
 
@@ -32,13 +33,7 @@ if TYPE_CHECKING:
 @click.option("--rank", type=click.Choice(["presentation", "position", "theme"]), help="What to list.")
 @click.option("--explain", is_flag=True, help="Say why each is suggested.")
 @method_options
-@queries_option
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["table", "json", "csv"]),
-    help="[default: table; json for --queries]",
-)
+@batch_options
 def recommend(queries: IO[str] | None, style: str | None, **keys: Any) -> None:
     """Say what to see.
 
@@ -57,14 +52,7 @@ def recommend(queries: IO[str] | None, style: str | None, **keys: Any) -> None:
         show(style or "table", rows(answer), answer)
         return
     batch = read_queries(queries, given(keys))
-    answers = open_guide().recommend_many(batch)
-    if style in (None, "json"):
-        click.echo("".join(f"{to_json(answer)}\n" for answer in answers), nl=False)
-    else:
-        show(
-            style,
-            [{"query": number} | row for number, answer in enumerate(answers, 1) for row in rows(answer)],
-        )
+    show_batch(style, open_guide().recommend_many(batch), rows)
 
 
 @main.command()

@@ -8,8 +8,8 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from enfilade.cli.app import main, open_guide
-from enfilade.cli.output import say, show, to_json
-from enfilade.cli.queries import given, options, queries_option, read_queries, taste_options
+from enfilade.cli.output import printable, say, show
+from enfilade.cli.queries import batch_options, given, options, read_queries, show_batch, taste_options
 
 if TYPE_CHECKING:
     from enfilade.tours.shapes import Tour
@@ -59,13 +59,7 @@ route_options = options(
 @click.option("--spent", type=float, help="Minutes already spent.")
 @click.option("--explore", is_flag=True, help="Favour works whose rating would tell most about your taste.")
 @click.option("--map", "drawing", type=click.Path(dir_okay=False), metavar="FILE.svg", help="Draw the tour.")
-@queries_option
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["table", "json", "csv"]),
-    help="[default: table; json for --queries]",
-)
+@batch_options
 def tour(queries: IO[str] | None, drawing: str | None, style: str | None, **keys: Any) -> None:
     """Choose what to see, and plan the walk.
 
@@ -79,11 +73,7 @@ def tour(queries: IO[str] | None, drawing: str | None, style: str | None, **keys
         )
     if queries is not None:
         batch = read_queries(queries, given(keys))
-        tours = open_guide().tour_many(batch)
-        if style in (None, "json"):
-            click.echo("".join(f"{to_json(one)}\n" for one in tours), nl=False)
-        else:
-            show(style, [{"query": number} | row for number, one in enumerate(tours, 1) for row in rows(one)])
+        show_batch(style, open_guide().tour_many(batch), rows)
         return
     guide = open_guide()
     planned = guide.tour(**given(keys))
@@ -111,7 +101,7 @@ def _print_itinerary(tour: Tour) -> None:
     from enfilade.tours.itinerary import clock, summary
 
     def line(text: str, **style: Any) -> None:
-        click.secho("".join(character if character.isprintable() else " " for character in text), **style)
+        click.secho(printable(text), **style)
 
     line(f"{summary(tour)} · quality {tour.quality:.2f}", bold=True)
     line("")

@@ -1,22 +1,22 @@
 """What a long-running server asks of the guide."""
 
+from contextlib import suppress
 from typing import get_args
 
+from enfilade.guide.catalogue import Catalogue
 from enfilade.guide.recommending import choose
-from enfilade.guide.touring import Touring
 from enfilade.query import Mode, Request
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_cypher.settings import configured_server
 
 
-class Serving(Touring):
+class Serving(Catalogue):
     def warm(self) -> None:
         """Fit all that a visitor's first requests would otherwise wait for."""
-        from contextlib import suppress
-
         edition = self.edition
         for mode in get_args(Mode):
             edition.scorer(choose(edition.museum, Request(), mode))
+        self.welcome()
         with suppress(EnfiladeError):  # a museum can have nothing to tour
             self.tour(stops=1)
 
