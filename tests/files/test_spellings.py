@@ -191,3 +191,9 @@ def test_a_comma_inside_a_name_does_not_split_it_unless_asked(put):
 def test_an_unknown_column_is_numbers_only_where_nothing_is_lost(put, name, cells, expected):
     path = put("presentations.csv", f"id,title,{name}\na,A,{cells[0]}\nb,B,{cells[1]}\n")
     assert works(path)[name] == expected
+
+
+def test_a_title_loses_its_italics_but_none_of_its_words(tmp_path):
+    titles = ["<i>Dawn</i>", "<script>alert(1)</script>", "<img src=x onerror=alert(1)>"]
+    pl.DataFrame({"id": list("abc"), "title": titles}).write_csv(tmp_path / "presentations.csv")
+    assert read(tmp_path).frames["presentations"]["title"].to_list() == ["Dawn", *titles[1:]]

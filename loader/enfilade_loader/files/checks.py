@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import polars as pl
 
@@ -73,7 +74,7 @@ def parse(table: str, name: str, sheet: Sheet, values: pl.Series) -> pl.Series:
             return restored(sheet, values, saved).alias(values.name)
     parser = cells.as_found if kind is None else PARSERS[kind]
     if re.fullmatch(PROSE, name):
-        parser = cells.as_prose
+        parser = partial(cells.as_prose, title=not name.startswith("text"))
     elif kind is not None:
         parser = {"seconds": cells.as_seconds, "rating": as_rating, "label": cells.as_label}.get(name, parser)
     return parser(sheet, values).alias(values.name)

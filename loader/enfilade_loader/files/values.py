@@ -15,6 +15,8 @@ INLINE = "a|b|i|u|s|em|strong|span|font|sup|sub|small|big|cite|q|img|td|th|tbody
 #: Only real tags count, so that "<untitled>" and "a < b" stay as they are.
 ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*|\s*/?)>"
 MARKUP = rf"(?i)</?(?:{BLOCKS}|{INLINE}|script|style){ATTRIBUTES}|<!--|&#?\w+;"
+#: Taking these out of a title would take words with them, so such a title stays as it is.
+NOT_FORMATTING = r"(?i)<(?:script|style|img|!--)"
 AWAY = "(?i)" + "|".join(words("away"))
 #: Columns with such names hold codes, whatever they look like.
 CODES = r"(?i)(^|[\W_])(id|no|nr|ref|inv)\.?$|(?-i:[a-z]I[dD])$|number|num[eé]ro|nummer|accession|inventa|^_source"
@@ -28,7 +30,7 @@ def as_text(sheet: Sheet, values: pl.Series) -> pl.Series:
     return values.cast(TEXT)
 
 
-def as_prose(sheet: Sheet, values: pl.Series) -> pl.Series:
+def as_prose(sheet: Sheet, values: pl.Series, *, title: bool = False) -> pl.Series:
     """Text for people to read: no HTML, and one kind of line end."""
     values = as_text(sheet, values)
     if sheet.verbatim:
@@ -36,6 +38,8 @@ def as_prose(sheet: Sheet, values: pl.Series) -> pl.Series:
     values = values.str.replace_all(r"(_x000D_|\r)+\n?|\x0b", "\n")
     values = values.str.replace_all(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]", "")
     marked = values.filter(values.str.contains(MARKUP)).unique()
+    if title:
+        marked = marked.filter(~marked.str.contains(NOT_FORMATTING))
     return values.replace(marked, pl.Series([without_html(cell) or None for cell in marked], dtype=TEXT))
 
 
