@@ -43,6 +43,7 @@ TASKS = (
     | {f"{city} next": None for city in CITIES}
     | {"MovieLens likes": 2000}
 )
+ABLATIONS = ("BIRD next", "BIRD likes", "Edinburgh next")
 #: The numbers of visits to learn from, and the methods that learn from them.
 CURVES = {"BIRD next": (0, 1, 2, 5, 10, 20, 40), "Edinburgh next": (0, 10, 30, 100, 300, 1000)}
 LEARNERS = ("learned-walk", "sequential-rules", "nearest", "popularity")
@@ -152,7 +153,7 @@ def main(datasets: Path, keep: Path | None) -> None:
             Path(__file__).parents[1] / "docs",
             comparisons={task: measured.comparison(task, list(METHODS)) for task in TASKS},
             whole_visit={task: measured.whole_visit(task) for task in TASKS if task.endswith("next")},
-            ablations={task: measured.ablation(task) for task in TASKS if TASKS[task] is None},
+            ablations={task: measured.ablation(task) for task in ABLATIONS},
             curves={task: measured.curve(task) for task in CURVES},
             interviews=measured.study(interview, "Jester"),
             adapting=measured.study(adaptive, "Jester"),

@@ -29,7 +29,7 @@ the best, and any method that a corrected paired test cannot tell from it. Movie
 {overview}
 
 Intervals and the other measures are [at the end](#in-full). The two kNN methods predict ratings from differences
-between ratings. These tasks give them few or none, so they often have no score to give. Nor has `sequential-rules`
+between ratings. These tasks give them few or none, so they often have no score to give. `sequential-rules` has none
 where likes are untimed. Unscored works share their mean rank, which gives a lower MRR than a random order does.
 
 ## The default against its best rival
@@ -41,8 +41,8 @@ signal were chosen while working with these same data sets, so its lead on other
 
 ## Where the graph walk loses
 
-The best of the paper's four graphs, tuned, is behind the best method outside the paper's graphs and `learned-walk`
-in {lost} of {tasks} tasks.
+Leaving `learned-walk` aside, the best of the paper's four graphs, tuned, is behind another method in {lost} of
+{tasks} tasks.
 
 {graphs}
 

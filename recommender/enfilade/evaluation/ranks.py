@@ -89,8 +89,9 @@ def _count(marks: np.ndarray) -> np.ndarray:
 
 def judge(scorer: Scorer, cases: Cases, *, stored: bool = False, top: int = 0) -> Ranks:
     """Rank the cases by a scorer that has not seen their hidden views."""
-    parts = []
-    if len(cases) >= 2 * len(cases.museum.works):
+    parts, works = [], len(cases.museum.works)
+    # Preparing a walk takes dense products; without it, each query crosses every view.
+    if 2 * len(cases) >= works and len(cases) * (len(cases.museum.views) + 10 * works) >= works**3 / 50:
         scorer.prepare()
     for batch in batches(cases):
         queries = batch.queries(stored=stored)
