@@ -28,7 +28,7 @@ class Batch:
     """
 
     def __init__(self, catalogue: Catalogue, queries: Sequence[Query], ordered: bool) -> None:
-        width = max(3, *(len(query.works) + (query.at is not None) for query in queries))
+        width = max([3] + [len(query.works) + (query.at is not None) for query in queries])
         stops, ratings = [], []
         for query in queries:
             works, given = query.works[::-1], query.ratings[::-1]

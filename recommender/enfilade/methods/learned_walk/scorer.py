@@ -15,23 +15,25 @@ from enfilade.query import Query, Reason
 
 #: No visit shows what these should weigh, so they are fixed: a chosen theme, nearness, and likeness to a dislike.
 THEME, NEARNESS, DISLIKE = 3.5, 1.5, 0.4
-#: What is left of a work's score for each near-copy above it in a list.
-ECHO = 0.4
+#: What is left of a work's score for each near-copy above it in a list, and works in reserve for that.
+ECHO, SPARE = 0.4, 20
 
 
 class LearnedWalk(Scorer):
-    spare = 20
-
     def __init__(self, museum: Museum, signals: Signals, blend: Blend) -> None:
         self.museum, self.signals, self.blend = museum, signals, blend
-        self.explainer, self.family = Reasons(museum, signals, blend), families(museum)
+        # Where visits say nothing yet of a work's place, the catalogue's signals speak at their prior weights.
         unlearned = (*signals.catalogue.groups, "theme", "text", "distance")
         self.plain = np.array([weight * (kind in unlearned) for kind, weight in signals.priors()], np.float32)
+        self.explainer, self.family = Reasons(museum, signals, blend, self.plain), families(museum)
+        self.spare = SPARE if len(set(self.family)) < len(self.family) else 0
         alike = [kind not in (*SPATIAL, "exit", "regression") for kind in signals.kinds]
         self.aversion = DISLIKE * np.array(alike, np.float32)
 
     def scores(self, queries: Sequence[Query]) -> np.ndarray:
         catalogue = self.signals.catalogue
+        if len(queries) == 1 and catalogue.works:
+            return self._scores(Batch(catalogue, queries, self.signals.ordered))
         scores = np.empty((len(queries), catalogue.works), np.float32)
         for numbers in alike_in_length(queries, catalogue.stops) if catalogue.works else ():
             scores[numbers] = self._scores(
@@ -41,7 +43,9 @@ class LearnedWalk(Scorer):
 
     def _scores(self, batch: Batch) -> np.ndarray:
         rough = self.signals.rough(batch)
-        rough[:, self.museum.availability().withheld] *= 1e-6
+        # What cannot be in the answer must not crowd the shortlist.
+        if len(withheld := self.museum.availability().withheld):
+            rough[:, withheld] *= 1e-6
         wishes = {}
         for number, query in enumerate(batch.queries):
             if query.mode == "exhibit":
@@ -55,7 +59,7 @@ class LearnedWalk(Scorer):
         fixed = (listed == 0) * np.float32(-1e4)
         for number, wish in wishes.items():
             fixed[number] += wish[works[number]]
-        if batch.dislike.any():
+        if np.count_nonzero(batch.dislike):
             likeness = (batch.dislike[:, None] @ pairs.reshape(*pairs.shape[:2], -1)).reshape(
                 pairs[:, 0].shape
             )
@@ -66,6 +70,7 @@ class LearnedWalk(Scorer):
             if novelty.any():
                 chances = np.maximum(chances, novelty * softmax(self.plain @ measured + fixed))
                 chances /= chances.sum(axis=1, keepdims=True)
+        # The other works follow the shortlist, in their rough order.
         rough *= chances.min(axis=1, keepdims=True) / (listed.min(axis=1, keepdims=True) + 1e-20)
         rough[batch.rows, works] = chances
         return rough
@@ -99,6 +104,8 @@ class LearnedWalk(Scorer):
 
     def varied(self, works: list[int], scores: list[float], top: int) -> tuple[list[int], list[float]]:
         """Each near-copy higher up the list takes a share of a work's score."""
+        if len(set(self.family.take(works[:top]).tolist())) == top:
+            return works[:top], scores[:top]
         copies: dict[int, int] = {}
         kept = []
         for work, score, family in zip(works, scores, self.family[works].tolist(), strict=True):

@@ -33,6 +33,7 @@ class Signals:
         self.kinds = [*habits.kinds, *catalogue.groups, "theme", *["regression"] * (not ordered)]
         self.grouped = slice(len(habits.kinds), len(habits.kinds) + len(catalogue.groups))
         works, popularity = catalogue.works, habits.popularity[:, None]
+        # Stops by kinds: what a path of that kind would bring the work by chance.
         usual = np.column_stack(
             [
                 np.full(catalogue.stops, 0.1),
@@ -43,7 +44,6 @@ class Signals:
                 popularity,
             ]
         )
-        # Stops by kinds: one over what a path of that kind would bring the work by chance.
         self.rarity = (1 / usual[:, : len(self.kinds)]).astype(np.float32)
         arriving = [
             np.bincount(
@@ -51,16 +51,18 @@ class Signals:
             )
             for kind in range(len(habits.kinds))
         ]
-        room = np.column_stack([*arriving, catalogue.group_totals(np.ones(works))]) + 0.1
+        # What the paths of each kind would bring a work if the visitor had seen everything.
+        full = np.column_stack([*arriving, catalogue.group_totals(np.ones(works))]) + 0.1
         fame = np.log(popularity)
         fame -= popularity[:works].T @ fame[:works]
         fame[works:] = 0
-        self.own = np.column_stack([fame, 1 / habits.counts, 1 / room, *[usual] * (not ordered)]).astype(
+        self.own = np.column_stack([fame, 1 / habits.counts, 1 / full, *[usual] * (not ordered)]).astype(
             np.float32
         )
         self.scale = np.array(
             [10] + [30] * (len(habits.kinds) - 1) + [3] * (len(catalogue.groups) + 1), np.float32
         )[:, None]
+        # What a work is like counts from the last stop only: more lenses on it were fitted to noise.
         self.used = [
             lens * len(self.kinds) + number
             for lens in range(len(LENSES))
@@ -69,7 +71,7 @@ class Signals:
         ]
 
     def priors(self) -> list[tuple[str, float]]:
-        """The cause and the prior weight of each signal, in the order that `measure` gives them."""
+        """The cause and the prior weight of each signal, in the order of `measure`. Mere context has no cause."""
         paths = [
             (kind, PRIORS.get(kind, MAKER if kind.partition(":")[2].lower() in MAKERS else OTHER))
             for kind in self.kinds
@@ -108,12 +110,14 @@ class Signals:
         else:
             stops, weights = batch.stops, (batch.liking - batch.dislike) / batch.total
             rows = zip(weights, habits.slot[stops], strict=True)
-            rough = np.array([shares @ habits.regression.take(slots, axis=0) for shares, slots in rows])
-            rough = rough.take(habits.slot, axis=1)
+            rough = np.array([shares.dot(habits.regression.take(slots, axis=0)) for shares, slots in rows])
+            rough = rough.take(habits.slot, axis=1, mode="wrap")
         rough += habits.fallback
         ends = habits.leads.ends.take(stops, axis=0) + batch.starts[:, None]
         strengths = habits.leads.strengths.take(stops, axis=0) * weights[..., None]
-        rough += np.bincount(ends.ravel(), strengths.ravel(), rough.size).reshape(rough.shape)
+        rough += (
+            np.bincount(ends.ravel(), strengths.ravel(), rough.size).reshape(rough.shape).astype(np.float32)
+        )
         np.maximum(rough, habits.fallback * np.float32(0.01), out=rough)
         rough.put(batch.starts + batch.seen, 0)
         return rough[:, : catalogue.works]
