@@ -56,3 +56,12 @@ def test_a_cut_cache_file_is_a_miss(tmp_path):
     assert cache.load(path)["numbers"].sum() == 499500
     path.write_bytes(path.read_bytes()[:-8])
     assert cache.load(path) is None
+
+
+def test_hiding_a_work_and_undoing_it_show_at_once_without_reading_the_views_again(sample_guide):
+    views, before = sample_guide.museum.views, sample_guide.recommend(views=["p12"])
+    hidden = sample_guide.correct("hide", [before.items[0].id])
+    assert before.items[0].id not in [item.id for item in sample_guide.recommend(views=["p12"]).items]
+    sample_guide.undo(hidden["number"])
+    assert sample_guide.recommend(views=["p12"]) == before
+    assert sample_guide.museum.views is views

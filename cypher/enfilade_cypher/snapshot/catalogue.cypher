@@ -1,4 +1,4 @@
-// Every node but the visitors, as one row. A node with no id cannot be asked for, so it is left out.
+// Every node but visitors and corrections, as one row. A node with no id cannot be asked for, so it is left out.
 RETURN
   COLLECT { MATCH (n:Enfilade) RETURN properties(n) } AS settings,
   COLLECT { MATCH (n:Presentation) WHERE n.id IS NOT NULL RETURN [id(n), properties(n)] } AS works,
@@ -7,7 +7,6 @@ RETURN
   COLLECT { MATCH (n:Exhibit) WHERE n.id IS NOT NULL RETURN [id(n), properties(n)] } AS exhibits,
   COLLECT { MATCH (n:Wall) RETURN n {.floor, .xs, .ys} ORDER BY n.id } AS walls,
   COLLECT { MATCH (n:Floor) RETURN n {.*, picture: null} ORDER BY n.id } AS floors,
-  COLLECT { MATCH (n:Correction) WHERE n.undone IS NULL RETURN properties(n) ORDER BY n.id } AS corrections,
   COLLECT { MATCH (n:Tuning) RETURN n {.method, .mode, .settings} } AS tuned,
   COLLECT { MATCH (n:Experiment) WHERE n.stopped IS NULL RETURN n.design ORDER BY n.created DESC }[0] AS experiment,
   COLLECT {

@@ -80,4 +80,6 @@ def _apply(database: Database, script: str, *, relink: bool, **parameters: objec
         (outcome,) = transaction.run(script, **parameters)
         if relink and outcome["number"] is not None:
             transaction.run("link/similar_to")
+        else:
+            transaction.run("snapshot/count")
     return outcome

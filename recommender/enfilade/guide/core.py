@@ -48,7 +48,7 @@ class Edition:
         """Bring these models up to date. Each is replaced only once its successor is as quick."""
         for choice, old in list(older.items()):
             model = old
-            if old.learned != lesson(self.snapshot, choice):
+            if (old.learned, old.corrections) != (lesson(self.snapshot, choice), self.museum.corrections):
                 model = fitted(self.folder, self.snapshot, choice, background=background)
                 if background and old.uses >= REGULAR:
                     model.scorer.prepare()

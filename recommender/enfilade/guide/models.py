@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from enfilade.methods import method
 from enfilade.methods.scorer import Scorer
-from enfilade.museum import Museum
+from enfilade.museum import Museum, Row
 from enfilade.query import Mode, Steps
 from enfilade.store import cache
 from enfilade.store.snapshot import Snapshot
@@ -35,6 +35,7 @@ class Choice(NamedTuple):
 class Model:
     scorer: Scorer
     learned: str  # the stamp of what it was fitted on
+    corrections: list[Row]  # of the museum that the scorer holds, and may ask what is on offer
     uses: int = 0
 
     def use(self) -> Scorer:
@@ -61,14 +62,14 @@ def fitted(folder: Path, snapshot: Snapshot, choice: Choice, *, background: bool
     path = folder / f"model-{'-'.join(map(str, choice[:3]))}-{cache.digest(choice.settings)[:12]}"
     saved = cache.load(path, museum)
     if saved is not None and saved[0] == learned:
-        return Model(saved[1], learned)
+        return Model(saved[1], learned, museum.corrections)
     scorer = (
         _fit_apart(folder, museum, choice)
         if background and len(museum.views) >= APART
         else fit(museum, choice)
     )
     cache.save(path, (learned, scorer), museum)
-    return Model(scorer, learned)
+    return Model(scorer, learned, museum.corrections)
 
 
 def forget_models(folder: Path) -> None:

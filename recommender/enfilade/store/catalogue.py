@@ -35,16 +35,16 @@ def read_catalogue(database: Database) -> tuple[dict[str, Any], np.ndarray]:
     numbers = {}
     for name, kind in KINDS.items():
         nodes = sorted(
-            ((number, _plain(row) | {"id": str(row["id"])}) for number, row in found[name]), key=_id
+            ((number, plain(row) | {"id": str(row["id"])}) for number, row in found[name]), key=_id
         )
         fields[name] = Nodes(kind, [row for _, row in nodes])
         numbers[name] = np.array([number for number, _ in nodes], np.int64)
     columns = {row["type"].lower(): row for row in database.read("snapshot/edges")}
     for name, (start, end) in EDGES.items():
         fields[name] = _matrix(columns.get(name, {}), numbers[start], numbers[end])
-    for name in ("walkways", "walls", "floors", "corrections"):
-        fields[name] = [_plain(row) for row in found[name]]
-    fields["settings"] = _plain(found["settings"][0] | {"_experiment": found["experiment"]})
+    for name in ("walkways", "walls", "floors"):
+        fields[name] = [plain(row) for row in found[name]]
+    fields["settings"] = plain(found["settings"][0] | {"_experiment": found["experiment"]})
     fields["tuned"] = {(row["method"], row["mode"]): json.loads(row["settings"]) for row in found["tuned"]}
     return fields, numbers["works"]
 
@@ -53,7 +53,7 @@ def _id(node: tuple[int, Row]) -> str:
     return node[1]["id"]
 
 
-def _plain(row: Row) -> Row:
+def plain(row: Row) -> Row:
     """Properties with the driver's dates and times as Python's."""
     return {
         name: value.to_native() if hasattr(value, "to_native") else value

@@ -6,7 +6,7 @@ import numpy as np
 
 from enfilade.museum import Museum, Row
 from enfilade.store.cache import digest
-from enfilade.store.catalogue import read_catalogue
+from enfilade.store.catalogue import plain, read_catalogue
 from enfilade.store.visits import read_visits, with_visits
 from enfilade_cypher.database import Database
 from enfilade_cypher.errors import EnfiladeError
@@ -27,7 +27,7 @@ class Snapshot:
 
 
 def current(database: Database, held: Snapshot | None) -> Snapshot:
-    """`held` itself where nothing was committed, it with the changed visitors, or else a whole new reading."""
+    """`held` itself where nothing was committed, it with the changed visitors and corrections, or else a whole new reading."""
     if held is not None and database.version() == held.version:
         return held
     if not database.has_museum():
@@ -59,6 +59,7 @@ def _moment(database: Database) -> tuple[str, Row, tuple[str, int] | None]:
 def _whole(database: Database, version: str, ledger: Row, uncounted: tuple[str, int] | None) -> Snapshot:
     catalogue, work_nodes = read_catalogue(database)
     (found,) = database.read("snapshot/visitors", incomplete=[load["id"] for load in ledger["incomplete"]])
+    catalogue["corrections"] = list(map(plain, ledger["corrections"]))
     museum = Museum(**catalogue, **read_visits(database, found, work_nodes, ledger["incomplete"]))
     stamp = digest([getattr(museum, part.name) for part in fields(Museum) if part.name not in UNLEARNED])
     return Snapshot(museum, stamp, version, ledger["revision"], uncounted, work_nodes)
@@ -67,6 +68,8 @@ def _whole(database: Database, version: str, ledger: Row, uncounted: tuple[str, 
 def _with_changes(database: Database, held: Snapshot, version: str, ledger: Row) -> Snapshot:
     (found,) = database.read("snapshot/changed_visitors", since=held.revision)
     held = replace(held, version=version, revision=ledger["revision"])
+    if (corrections := list(map(plain, ledger["corrections"]))) != held.museum.corrections:
+        held = replace(held, museum=replace(held.museum, corrections=corrections))
     if not found["ids"]:
         return held
     visits = read_visits(database, found, held.work_nodes, ledger["incomplete"])
