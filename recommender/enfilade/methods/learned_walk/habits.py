@@ -20,6 +20,8 @@ LINKS = 32
 HEAD, RIDGE = 2000, 150
 #: Passages through each work that are kept, and the stops on either side of it in each.
 TRAILS, REACH = 40, 8
+#: The most views from which links are counted. Past that, an even sample of the visitors stands for all.
+MOST_VIEWS = 3_000_000
 #: Pairs of works counted at once.
 BLOCK = 4_000_000
 
@@ -67,6 +69,9 @@ class Habits:
         # What is left to go on when nothing leads to a work.
         self.fallback = np.float32(0.3 if ordered else 0.7) * self.popularity
 
+        if (stride := 1 + len(weight) // MOST_VIEWS) > 1:
+            kept = log.visitor % stride == 0
+            log, weight = log.only(kept), weight[kept]
         weight *= np.where(log.current, np.float32(1), np.float32(0 if ordered else FADED))
         used = (weight > 0) & ("co-visits" not in without)
         shape = (log.visitor.max(initial=0) + 1, works)

@@ -36,4 +36,6 @@ def strongest(matrix: csr_array, most: int, rows: int) -> Links:
 
 def shares(matrix: csr_array, doubt: float = 1e-9) -> csr_array:
     """One step of a walk: each row over its sum. `doubt` joins the sum, so that little evidence leads nowhere."""
-    return csr_array(matrix * (1 / (matrix.sum(axis=1) + doubt))[:, None].astype(np.float32))
+    matrix = csr_array(matrix)
+    scale = (1 / (matrix.sum(axis=1) + doubt)).astype(np.float32).repeat(np.diff(matrix.indptr))
+    return csr_array((matrix.data * scale, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -51,7 +51,7 @@ class LearnedWalk(Scorer):
             if query.mode == "exhibit":
                 rough[number, self.museum.exhibit_of == query.exhibit] *= 1e6
             if query.themes or query.at is not None:
-                wishes[number] = sum(self.wishes(query))
+                wishes[number] = np.add(*self.wishes(query))
                 rough[number] *= np.exp(wishes[number])
         works = self.signals.shortlist(rough)
         measured, pairs = self.signals.measure(batch, works)
@@ -104,11 +104,11 @@ class LearnedWalk(Scorer):
 
     def varied(self, works: list[int], scores: list[float], top: int) -> tuple[list[int], list[float]]:
         """Each near-copy higher up the list takes a share of a work's score."""
-        if len(set(self.family.take(works[:top]).tolist())) == top:
-            return works[:top], scores[:top]
         copies: dict[int, int] = {}
         kept = []
-        for work, score, family in zip(works, scores, self.family[works].tolist(), strict=True):
+        for work, score, family in zip(works, scores, self.family.take(works).tolist(), strict=True):
+            if len(copies) == top:
+                break
             earlier = copies[family] = copies.get(family, -1) + 1
             kept.append((-score * ECHO**earlier, work))
         kept = sorted(kept)[:top]
