@@ -84,7 +84,7 @@ class Habits:
         links["beside"] = strongest(shares(after + after.T, 2), LINKS, stops)
         beside = links["beside"].matrix(works)
         if ordered:
-            links["beside"] = strongest(beside @ beside[:works], LINKS, stops)
+            links["beside"] = _twice(beside)
             links["exit"] = _exits(after, catalogue.group[:, 1])
             leads += kin / 4 + links["beside"].matrix(works) + links["exit"].matrix(works) / 4
             for name, steps in (("after", after), ("before", after.T)):
@@ -116,6 +116,14 @@ def _steps(trail: np.ndarray, works: int) -> csr_array:
         real = (start < works) & (end < works)
         after += csr_array((np.full(real.sum(), gap**-2, np.float32), (start[real], end[real])), after.shape)
     return after
+
+
+def _twice(step: csr_array) -> Links:
+    """Two steps from each stop, some rows at a time, since they reach far more works than are kept."""
+    onward, size = step[: step.shape[1]], BLOCK // LINKS**2
+    blocks = (step[start : start + size] for start in range(0, step.shape[0], size))
+    found = [strongest(block @ onward, LINKS, block.shape[0]) for block in blocks]
+    return Links(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _passages(trail: np.ndarray, firsts: np.ndarray, stops: int) -> np.ndarray:
