@@ -20,7 +20,7 @@ from enfilade.walk.solver import Walk
 Settings = Mapping[str, Any]
 
 #: A method that has to be refitted goes without about this share of the views at a time.
-HIDDEN_AT_ONCE = 0.05
+HIDDEN_AT_ONCE = 0.1
 #: The most works for which `Powers` is worth its memory: 860 MB. Its time grows with the largest party.
 POWERS, PARTY = 6000, 50
 
