@@ -97,7 +97,8 @@ def credentials(style: str) -> None:
 
 @db.command()
 @click.option("--replace", is_flag=True, help="Make a new token, and retire the present one.")
-def token(replace: bool) -> None:
+@format_option
+def token(replace: bool, style: str) -> None:
     """Show the staff token, which opens the curators' pages.
 
     \b
@@ -106,7 +107,11 @@ def token(replace: bool) -> None:
     """
     from enfilade_cypher.server import replace_staff_token, staff_token
 
-    click.echo(replace_staff_token(home()) if replace else staff_token(home()))
+    found = {"token": replace_staff_token(home()) if replace else staff_token(home())}
+    if style == "table":
+        click.echo(found["token"])
+    else:
+        show(style, [found], found)
     if replace:
         say("Restart `enfilade serve`, and give staff the new token.")
 

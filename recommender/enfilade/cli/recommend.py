@@ -41,7 +41,7 @@ def recommend(queries: IO[str] | None, style: str | None, **keys: Any) -> None:
 
     \b
     Example:
-      enfilade recommend --view p012=5 --view p040 --explain
+      enfilade recommend --view p12=5 --view p40 --explain
     """
     if queries is None:
         answer = open_guide().recommend(**given(keys))

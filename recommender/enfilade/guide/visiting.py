@@ -35,7 +35,7 @@ class Ticket(Struct):
 class Event(Struct, forbid_unknown_fields=True):
     """A view, as a phone reports it."""
 
-    id: Text  # chosen by the phone, so that sending it again is harmless
+    id: Text | int  # chosen by the phone, so that sending it again is harmless
     presentation: str
     rating: Annotated[float, Meta(ge=1, le=5)] | None = None
     time: Annotated[datetime, Meta(tz=True)] | None = None  # for a view that waited in a queue
@@ -73,7 +73,7 @@ class Visiting(Touring):
         found = self.database.write(
             "visitors/add_view",
             token=hashed(token),
-            event=event.id,
+            event=str(event.id),
             presentation=event.presentation,
             rating=rating,
             time=event.time and datetime.fromtimestamp(min(max(event.time.timestamp(), 0), 2**35), UTC),

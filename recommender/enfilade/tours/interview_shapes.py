@@ -16,6 +16,7 @@ Cost = Annotated[float, Meta(ge=0, le=1e9)]
 class InterviewRequest(Member, Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
     """All that has been said so far, in ids. Every key is optional."""
 
+    views: Annotated[list[View | str], Meta(max_length=10_000)] = []
     answers: Annotated[list[View], Meta(max_length=1000)] = []  # unlike `views`, these can still be stops
     skipped: Ids = []
     visitor: str | None = None
