@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from enfilade.tours import viewing
+from enfilade.tours.outing import fixed_tours
 from enfilade_cypher.errors import EnfiladeError
 from tests.routes.planning import house, ids, tour_of, walkway
 from tests.support.museums import make_museum
@@ -128,6 +129,25 @@ def test_a_fixed_tour_keeps_its_order_and_says_what_it_leaves_out():
     tour = tour_of(museum, fixed="Ours", start="door", views=["a"])
     assert (ids(tour), tour.notes) == (["e", "a", "h"], ["Left out, as closed or out of reach: v."])
     assert ids(tour_of(museum, fixed="Ours", start="door", minutes=3)) == ["a", "h"]
+
+
+def test_a_fixed_tour_with_dates_is_offered_between_them_and_at_no_other_time():
+    periods = {
+        "over": {"until": "2001-01-01"},
+        "begun": {"from": "2001-01-01"},
+        "running": {"from": "2001-01-01", "until": "2901-01-01"},
+        "to come": {"from": "2901-01-01"},
+    }
+    tours = [{"kind": "tour", "name": name, "targets": ["a"], **dates} for name, dates in periods.items()]
+    assert list(fixed_tours(house(corrections=tours))) == ["begun", "running"]
+
+
+@pytest.mark.parametrize("exclude", [[], ["stored"]])
+def test_a_refusal_keeps_back_the_title_of_a_work_that_is_off_view(exclude):
+    museum = make_museum([{"id": "shown"}, {"id": "stored", "title": "Unannounced loan", "on_view": False}])
+    with pytest.raises(EnfiladeError, match="The work stored ") as refusal:
+        tour_of(museum, include=["stored"], exclude=exclude)
+    assert "Unannounced" not in str(refusal.value)
 
 
 def test_a_featured_work_is_a_stop_and_says_who_chose_it():

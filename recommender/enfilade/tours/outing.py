@@ -1,6 +1,7 @@
 """A request's constraints, checked against the museum as it is today. What cannot be met says what would work."""
 
 import math
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,11 +61,11 @@ class Outing:
 
 def fixed_tours(museum: Museum) -> dict[str, list[str]]:
     """The curators' tours that are current, by name. Of two with one name, the later counts."""
-    since = museum.availability().since
+    now = time.time()
     return {
         str(row.get("name", row.get("id"))): list(row.get("targets", []))
         for row in museum.corrections
-        if row.get("kind") == "tour" and period(row)[0] <= since < period(row)[1]
+        if row.get("kind") == "tour" and period(row)[0] <= now < period(row)[1]
     }
 
 
@@ -184,7 +185,9 @@ def _nothing(request: TourRequest, anchor: str | None, *, any_wanted: bool) -> s
 
 
 def _work(museum: Museum, work: int) -> str:
-    return f"“{museum.works.names[work]}” ({museum.works.ids[work]})"
+    """Anyone can ask for a tour, so a work that is not on offer goes by its id alone."""
+    id = museum.works.ids[work]
+    return f"“{museum.works.names[work]}” ({id})" if museum.availability().offered[work] else f"The work {id}"
 
 
 def _place(museum: Museum, position: int) -> str:
