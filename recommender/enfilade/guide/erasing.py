@@ -1,16 +1,25 @@
 """Forgetting visitors: in the graph, in caches and models, and again after a restore."""
 
+import shutil
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from enfilade.guide.core import Core
+from enfilade.guide.models import forget_models
 from enfilade.guide.visiting import hashed
 from enfilade_cypher.errors import UnknownId
-from enfilade_cypher.server.home import ERASED, make_home
+from enfilade_cypher.server.home import CACHE, ERASED, make_home
 
 #: Days that a visitor of the live guide is kept, unless the setting `retention_days` says otherwise.
 RETENTION = 365
 BATCH = 2000
+#: The names that `tempfile` gives to the cache's unfinished files, and to the folders of refits.
+SCRATCH = "." + "[a-z0-9_]" * 8
+#: Seconds within which a refit reads what was put in its folder. It removes the folder itself, unless it is killed.
+HANDOVER = 60
 
 
 class Erasing(Core):
@@ -63,9 +72,7 @@ class Erasing(Core):
             digests = list(map(hashed, ids))
             erased += self.database.write("visitors/erase", ids=ids, digests=digests)[0]["erased"]
             self._note(digests)
-        for path in (self.home / "cache").glob("*"):
-            if path.is_file():
-                path.unlink(missing_ok=True)
+        clear_cache(self.home / CACHE)
         if wait:
             self.refresh()
         return erased
@@ -77,3 +84,17 @@ class Erasing(Core):
             (self.home / ERASED).touch(mode=0o600)
             with (self.home / ERASED).open("a") as file:
                 file.write(lines)
+
+
+def clear_cache(folder: Path) -> None:
+    """Delete all that can hold visitors. Files of other names may be the user's own."""
+    (folder / "snapshot").unlink(missing_ok=True)
+    forget_models(folder)
+    for path in folder.glob(SCRATCH):
+        with suppress(FileNotFoundError):
+            if not path.is_dir():
+                path.unlink()
+            elif time.time() - path.stat().st_mtime > HANDOVER and all(
+                inner.name == "refit" or inner.match(SCRATCH) for inner in path.iterdir()
+            ):
+                shutil.rmtree(path)

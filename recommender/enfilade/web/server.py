@@ -7,7 +7,7 @@ import socket
 import tempfile
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +85,7 @@ def _keep_up(guide: Guide, stopping: threading.Event) -> None:
     """Enforce the retention period, and bring back a local database that was killed."""
     due = 0
     while not stopping.wait(1):
-        with suppress(EnfiladeError):
+        try:
             if not guide.in_touch:
                 guide.revive()
             elif (due := due - 1) < 0:
@@ -94,3 +94,7 @@ def _keep_up(guide: Guide, stopping: threading.Event) -> None:
                         "Erased %d visitors who were past the retention period or erased before.", erased
                     )
                 due = UPKEEP
+        except EnfiladeError:
+            pass  # the database is away, which the guide has already logged
+        except Exception:
+            log.exception("The upkeep failed, and will be tried again.")
