@@ -179,3 +179,5 @@ def test_a_floors_picture_is_linked_from_its_map_and_served_as_it_was_stored(sam
     assert 'href="/v1/floors/picture?floor=0"' in client.get("/v1/floors/map?floor=0").text
     assert client.get("/v1/floors/picture?floor=0").content == b"\x89PNG"
     assert client.get("/v1/floors/picture?floor=1").status_code == 404
+    cypher("MATCH (floor:Floor {id: '1'}) SET floor.picture = 'upper floor.png'")
+    assert client.get("/v1/floors/picture?floor=1").status_code == 404

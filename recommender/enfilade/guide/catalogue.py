@@ -1,6 +1,5 @@
 """The public reads: the museum, its works on offer, its places and its floors."""
 
-from base64 import b64decode
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -106,8 +105,8 @@ class Catalogue(Touring, Erasing):
     def floor_picture(self, floor: str) -> tuple[bytes, str] | None:
         """A floor's picture and its media type."""
         for row in self.database.read("building/pictures", floors=[floor]):
-            picture = row["picture"]
-            return b64decode(picture) if isinstance(picture, str) else bytes(picture), row["type"]
+            if isinstance(row["picture"], bytes | bytearray):  # and not a loaded column of the same name
+                return bytes(row["picture"]), row["type"]
         return None
 
     def qr_sheet(self, address: str | None = None, positions: Sequence[str] = ()) -> str:
