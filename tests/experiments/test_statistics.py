@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from enfilade.experiments.design import OUTCOMES, Arm, Design
+from enfilade.experiments.display import page
 from enfilade.experiments.outcomes import Parties
 from enfilade.experiments.report import report
 from enfilade.experiments.sequences import balance, boundary, estimates
@@ -148,7 +149,7 @@ def test_before_and_after_takes_away_what_changed_for_everyone():
     control, treated = found.before_and_after[:2]
     assert (control.before, control.after, treated.before, treated.after) == (10.5, 15.5, 11.5, 18.5)
     assert 1.7 < treated.low < treated.value == 2 < treated.high < 2.3
-    assert "<svg" in found.page()
+    assert "<svg" in page(found)
 
 
 @pytest.mark.parametrize(

@@ -89,9 +89,11 @@ def stop(name: str, style: str) -> None:
 
 @experiment.command()
 @click.argument("name")
-@click.option("--page", type=click.Path(dir_okay=False), help="Also write an HTML page with a plot here.")
+@click.option(
+    "--page", "file", type=click.Path(dir_okay=False), help="Also write an HTML page with a plot here."
+)
 @format_option
-def report(name: str, page: str | None, style: str) -> None:
+def report(name: str, file: str | None, style: str) -> None:
     """Say how the arms compare. Look as often as you like.
 
     \b
@@ -103,7 +105,7 @@ def report(name: str, page: str | None, style: str) -> None:
 
     from msgspec.structs import asdict
 
-    from enfilade.experiments.display import sections
+    from enfilade.experiments.display import page, sections
 
     found = open_guide().experiment_report(name)
     if style == "table":
@@ -116,9 +118,9 @@ def report(name: str, page: str | None, style: str) -> None:
     else:
         show(style, [asdict(figure) for figure in found.means + found.differences], found)
         say(found.verdict)
-    if page:
-        Path(page).write_text(found.page(), "utf-8")
-        say(f"Wrote {page}.")
+    if file:
+        Path(file).write_text(page(found), "utf-8")
+        say(f"Wrote {file}.")
 
 
 @experiment.command()

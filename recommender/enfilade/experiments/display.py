@@ -91,6 +91,7 @@ def _before_and_after(report: Report) -> Section:
 
 
 def page(report: Report) -> str:
+    """The report as one HTML file."""
     parts = sections(report)
     if drawn := [figure for figure in report.history if figure.low is not None]:
         outcome = OUTCOMES[report.primary]

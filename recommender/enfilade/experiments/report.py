@@ -68,12 +68,6 @@ class Report(Struct):
     before_and_after: list[Change]
     history: list[Figure]  # the primary outcome's differences, as the parties came
 
-    def page(self) -> str:
-        """The report as one HTML file."""
-        from enfilade.experiments.display import page
-
-        return page(self)
-
 
 def report(design: Design, parties: Parties, before: Parties, now: float | None) -> Report:
     """`now` is None for an experiment that has stopped."""

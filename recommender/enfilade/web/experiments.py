@@ -39,5 +39,7 @@ def experiments(request: Request) -> Response:
 @router.get("/studio/experiments/report", dependencies=STAFF, **described(gives=dict[str, Any], token=True))
 def report(request: Request, name: str, format: Literal["json", "html"] = "json") -> Response:
     """An experiment's figures and verdict. For staff."""
+    from enfilade.experiments.display import page
+
     found = guide(request).experiment_report(name)
-    return HTMLResponse(found.page()) if format == "html" else reply(found)
+    return HTMLResponse(page(found)) if format == "html" else reply(found)
