@@ -2,39 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from enfilade.cli.app import main, open_guide
 from enfilade.cli.output import format_option, say, show
+from enfilade.cli.queries import options
 
-
-def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.option(
-            "--method", "methods", multiple=True, metavar="NAME", help="Only this method. May be repeated."
-        ),
-        click.option("--mode", type=click.Choice(["general", "exhibit", "next"]), help="Only this mode."),
-        click.option(
-            "--search",
-            type=click.Choice(["gradient", "grid"]),
-            default="gradient",
-            help="Learn edge weights and try other settings one at a time, or try every combination.",
-        ),
-        click.option(
-            "--step", type=click.FloatRange(0.1, 1), default=0.25, help="Of the grid. The paper's is 0.1."
-        ),
-        click.option("--seed", type=click.IntRange(0), default=0, help="For samples and resampling."),
-        click.option(
-            "--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler's workers."
-        ),
-        format_option,
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_shared_options = options(
+    click.option(
+        "--method", "methods", multiple=True, metavar="NAME", help="Only this method. May be repeated."
+    ),
+    click.option("--mode", type=click.Choice(["general", "exhibit", "next"]), help="Only this mode."),
+    click.option(
+        "--search",
+        type=click.Choice(["gradient", "grid"]),
+        default="gradient",
+        help="Learn edge weights and try other settings one at a time, or try every combination.",
+    ),
+    click.option(
+        "--step", type=click.FloatRange(0.1, 1), default=0.25, help="Of the grid. The paper's is 0.1."
+    ),
+    click.option("--seed", type=click.IntRange(0), default=0, help="For samples and resampling."),
+    click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler's workers."),
+    format_option,
+)
 
 
 @main.command()
