@@ -52,7 +52,8 @@ def test_a_stored_visitor_is_asked_for_as_their_views_would_be(sample_guide, cyp
 
 def test_with_nothing_to_go_on_a_walk_says_that_it_lists_the_most_viewed(sample_guide, cypher):
     most = cypher(
-        "MATCH (visitor)-[:VIEWED]->(work) RETURN work.id AS id, count(DISTINCT visitor) AS n ORDER BY n DESC, id LIMIT 10"
+        "MATCH (visitor)-[:VIEWED]->(work) "
+        "RETURN work.id AS id, count(DISTINCT visitor) AS n ORDER BY n DESC, id LIMIT 10"
     )
     answer = sample_guide.recommend(method="unified-graph")
     assert ids(answer) == [row["id"] for row in most]

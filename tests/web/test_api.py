@@ -110,3 +110,22 @@ def test_metrics_are_for_this_machine_and_for_staff(client, staff):
     client.get("/healthz")
     assert client.get("/metrics").status_code == 401
     assert 'route="GET /healthz",status="200"' in client.get("/metrics", headers=staff).text
+
+
+def test_no_public_answer_tells_where_a_work_is_stored(client, cypher):
+    cypher(
+        "MATCH (work:Presentation {id: 'p12'})-[old:LOCATED_IN]->(), (door:Position {id: 'entrance'}) DELETE old "
+        "SET work.on_view = false, work.shelf = 'VAULT shelf' "
+        "CREATE (work)-[:LOCATED_IN]->(:Position {id: 'VAULT', name: 'VAULT', room: 'VAULT', floor: 0, x: 1, y: 1})"
+        "-[:WALKWAY {metres: 5}]->(door)"
+    )
+    seen = {"views": ["p12"]}
+    for path, keys in [
+        ("recommendations", seen | {"explain": True, "mode": "next"}),
+        ("recommendations", seen | {"explain": True, "method": "museum-graph"}),
+        ("recommendations", seen | {"rank": "position", "top": 99}),
+        ("tours", seen),
+        ("tours", {"done": ["p12"]}),
+        ("tours", {"include": ["p12"]}),
+    ]:
+        assert "VAULT" not in client.post(f"/v1/{path}", json=keys).text, keys

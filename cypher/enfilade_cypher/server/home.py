@@ -71,4 +71,6 @@ def write_token(home: Path, token: str | None = None) -> str:
 
 
 def _is_shared(home: Path) -> bool:
-    return any(name not in (SERVER, CACHE, MAPPINGS, ERASED) and TOKEN not in name for name in os.listdir(home))
+    return any(
+        name not in (SERVER, CACHE, MAPPINGS, ERASED) and TOKEN not in name for name in os.listdir(home)
+    )

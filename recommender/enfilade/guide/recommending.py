@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from enfilade.guide.answers import answers
 from enfilade.guide.core import Core, Edition
 from enfilade.guide.models import Choice
 from enfilade.methods import DEFAULT, GRAPHS, method
+from enfilade.methods.pagerank import PageRank
 from enfilade.methods.scorer import Scorer
 from enfilade.museum import Museum
 from enfilade.query import Answer, Mode, Query, Request, checked, resolve
@@ -110,7 +111,7 @@ class Recommending(Core):
         if engine == "gds":
             from enfilade.methods.gds import inside_neo4j
 
-            with inside_neo4j(self.database, self.home, scorer) as projected:
+            with inside_neo4j(self.database, self.home, cast(PageRank, scorer)) as projected:
                 yield projected
         else:
             if queries >= MANY:

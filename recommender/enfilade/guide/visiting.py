@@ -108,7 +108,7 @@ class Visiting(Touring):
         if not found:
             raise UnknownId("visitor", visitor, self.museum.visitors[:10_000])
         hidden = ("id", "_token", "_revision")
-        held = {"visitor": visitor} | {
+        held: dict[str, Any] = {"visitor": visitor} | {
             name.lstrip("_"): native(value)
             for name, value in found[0]["properties"].items()
             if name not in hidden

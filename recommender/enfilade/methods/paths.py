@@ -4,7 +4,7 @@ A path is known by its kind, the restart node it leaves, and the position or the
 through visitors are added up for each viewed work, so that none of them is about one person.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 from weakref import WeakKeyDictionary
@@ -125,7 +125,8 @@ class Explainer:
         ordered = items[order]
         order = order[np.append(np.full(MOST, -1), ordered)[: len(ordered)] != ordered]
         worded = map(self.worded, kinds[order].tolist(), sources[pairs[order]].tolist(), vias[order].tolist())
-        listed = cache(list)  # a list for each reason would keep the garbage collector busy
+        # A list for each reason would keep the garbage collector busy.
+        listed: Callable[[tuple[str, ...]], list[str]] = cache(list)
         reasons = [
             Reason(kind, text, weight, source, listed(via))
             for (kind, text, source, via), weight in zip(worded, weights[order].tolist(), strict=True)

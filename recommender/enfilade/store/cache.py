@@ -5,6 +5,7 @@ import io
 import mmap
 import pickle
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,8 @@ def save(path: Path, value: Any, shared: Any = None) -> None:
         for part in parts:
             file.write(bytes(-file.tell() % ALIGNMENT))
             file.write(part)
-    Path(file.name).replace(path)
+    with suppress(FileNotFoundError):  # an erasure emptied the cache meanwhile
+        Path(file.name).replace(path)
 
 
 def load(path: Path, shared: Any = None) -> Any:

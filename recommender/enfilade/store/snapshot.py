@@ -27,7 +27,7 @@ class Snapshot:
 
 
 def current(database: Database, held: Snapshot | None) -> Snapshot:
-    """`held` itself where nothing was committed, it with the changed visitors and corrections, or else a whole new reading."""
+    """`held` where nothing was committed, `held` with what the ledger counted, or else a whole new reading."""
     if held is not None and database.version() == held.version:
         return held
     if not database.has_museum():

@@ -5,7 +5,7 @@ the rest is spread evenly. That is close enough for the middle of a walk, where 
 """
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, vstack
+from scipy.sparse import csr_array, vstack
 
 from enfilade.walk.graph import DAMPING, Graph
 from enfilade.walk.plain import converge
