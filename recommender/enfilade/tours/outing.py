@@ -97,7 +97,8 @@ def arrange(
     start, end = (
         None if id is None else museum.positions.find(id) for id in (request.start or request.at, request.end)
     )
-    last = int(building.place_of[done[-1]]) if done else -1
+    # A work that is not on offer may be in a store, which no tour should set out from or name.
+    last = int(building.place_of[done[-1]]) if done and museum.availability().offered[done[-1]] else -1
     if last >= 0 and network.part[last] >= 0 and start in (None, building.position[last]):
         start = last
     anchors = [
@@ -113,9 +114,11 @@ def arrange(
 
     notes = []
     if fixed is not None and (missing := [w for w in fixed if not within[w] and w not in (*done, *excluded)]):
-        notes.append(
-            f"Left out, as closed or out of reach: {', '.join(museum.works.names[w] for w in missing)}."
-        )
+        names = [
+            museum.works.names[w] if museum.availability().offered[w] else museum.works.ids[w]
+            for w in missing
+        ]
+        notes.append(f"Left out, as closed or out of reach: {', '.join(names)}.")
     elif beyond := int((wanted & ~within).sum()):
         way = "step-free way" if request.step_free else "way"
         ticket = ", or a ticket is needed" if len(rules.shut) > (~museum.availability().open).sum() else ""
