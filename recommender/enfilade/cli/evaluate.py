@@ -38,7 +38,9 @@ _shared_options = options(
     "--report", type=click.Path(dir_okay=False, writable=True), help="Also write an HTML report here."
 )
 @click.option(
-    "--sample", type=click.IntRange(1), help="Put only this many queries. [default: all; 5000 if over 50000]"
+    "--sample",
+    type=click.IntRange(1),
+    help="Put only this many queries. [default: all, unless they are very many]",
 )
 @click.option("--untuned", is_flag=True, help="Tune nothing, which is much quicker.")
 @_shared_options

@@ -13,6 +13,8 @@ from enfilade_cypher.errors import EnfiladeError
 PARTIES, QUERIES = 10, 20
 #: Unless a sample is asked for, up to `WHOLE` queries are all put, and of more than that, `SAMPLE`.
 WHOLE, SAMPLE = 50_000, 5_000
+#: Leaving out needs more fits for more queries, so of more than twice this many, it puts this many.
+LEFT_OUT = 2_500
 #: The parties that one fold needs to stand for all five.
 ONE_FOLD = 100
 #: Settings are chosen on this many cases, where there are that many.
@@ -40,13 +42,14 @@ def leave_one_out(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
     """The paper's design: a tenth of the parties choose the settings, and the rest judge."""
     aside = cases.parties % 10 == 0
     tested = cases[~aside]
+    sample = sample or (LEFT_OUT if len(tested) > 2 * LEFT_OUT else None)
     tuning = Exam(cases[aside].sample(_tuning(sample), seed), leave_out=True)
-    return [Stage([tuning], Exam(tested.sample(_size(tested, sample), seed), leave_out=True))]
+    return [Stage([tuning], Exam(tested.sample(sample, seed), leave_out=True))]
 
 
 def five_folds(cases: Cases, sample: int | None, seed: int) -> list[Stage]:
     """Each fold in turn judges. A sample is drawn from the first alone if that is large enough."""
-    size = _size(cases, sample)
+    size = sample or (len(cases) if len(cases) <= WHOLE else SAMPLE)
     if len(cases.fold(0)) >= size and cases.parties.max() >= FOLDS * ONE_FOLD:
         return [hold_out(cases, 0, cases.fold(0).sample(size, seed), seed, _tuning(sample))]
     asked = np.isin(cases.hidden, cases.sample(size, seed).hidden)
@@ -66,10 +69,6 @@ def hold_out(cases: Cases, number: int, tested: Cases, seed: int, size: int = TU
             tuning.append(Exam(replace(fold.sample(wanted, seed), museum=museum)))
             wanted -= len(fold)
     return Stage(tuning, Exam(replace(tested, museum=training.museum)))
-
-
-def _size(cases: Cases, sample: int | None) -> int:
-    return sample or (len(cases) if len(cases) <= WHOLE else SAMPLE)
 
 
 def _tuning(sample: int | None) -> int:
