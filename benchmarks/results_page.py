@@ -78,7 +78,7 @@ Also on Jester. {adapting_notes}
 
 ## Routes
 
-{route_notes}
+{route_notes} `coverage` is the default tour, and `usual-route` is `tour --method usual-route`.
 
 {routes}
 
