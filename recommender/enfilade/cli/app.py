@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -60,6 +61,8 @@ def main() -> None:
     Example:
       enfilade demo
     """
+    # Imports and batches make many objects and few cycles, so the default pace of collecting only slows them.
+    gc.set_threshold(100_000)
 
 
 def home() -> Path:

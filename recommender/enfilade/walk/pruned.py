@@ -15,7 +15,7 @@ from enfilade.walk.restart import Restart
 STRONG = 0.003
 #: Works whose links are made at once, which bounds the memory.
 BLOCK = 2000
-TOLERANCE = 1e-3
+TOLERANCE = 3e-3
 #: The last step is exact from the nodes where mass is densest, until their views number this many.
 EXACT = 150_000
 
