@@ -128,7 +128,7 @@ def test_a_backup_restores_over_the_museum_and_on_a_new_machine(museum, db, tmp_
     elsewhere = LocalServer(tmp_path / "home")
     try:
         assert db("restore", file).exit_code == 0
-        assert json.loads(db("status", "--format", "json").stdout)["running"] is False
+        assert json.loads(db("status", "--format", "json").stdout)["running"] is True
         assert json.loads(db("credentials", "--format", "json").stdout)["username"] == "neo4j"
         assert (titles(elsewhere), staff_token(elsewhere.home)) == (["Aurore"], token)
         assert (elsewhere.home / "mappings" / "works.toml").read_text() == 'id = "Number"'
