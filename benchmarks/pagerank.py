@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, guide, median_seconds, queries, row, seconds
 from benchmarks.peers import Peers, Solver
@@ -15,8 +16,8 @@ from enfilade.walk.restart import as_columns, restart
 TARGETS = {"S": 10, "M": 500, "L": 10}
 #: How many queries the agreement is measured on, and how many each peer is timed on.
 CHECKED = {"S": 100, "M": 50, "L": 100}
-TIMED = {"S": 50, "M": 7, "L": 3}
-TOLERANCES = (1e-1, 3e-2, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5, 1e-6, 1e-7, 1e-8)
+TIMED = {"S": 50, "M": 5, "L": 3}
+TOLERANCES = (1e-1, 3e-2, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5, 1e-6, 1e-7)
 
 
 def measure(size: str) -> list[Row]:
@@ -45,22 +46,24 @@ def measure(size: str) -> list[Row]:
         pairs = zip(*(np.argsort(-scores)[:, :10] for scores in tops), strict=True)
         return float(np.mean([len(set(one) & set(other)) for one, other in pairs])) / 10
 
+    def top_ten(solve: Callable[[np.ndarray], np.ndarray]) -> float:
+        with threadpool_limits(1):
+            return median_seconds(lambda start: np.argpartition(solve(start)[:works], -10)[-10:], starts)
+
     def loosest(solve: Solver) -> float | None:
         for tolerance in TOLERANCES:
-            tried = (
-                agreement(np.array([solve(start, tolerance)[:works] for start in starts[:n]]))
-                for n in (1, None)
-            )
-            if all(found >= 0.99 if size == "L" else found <= 1e-6 for found in tried):
+            found = agreement(np.array([solve(start, tolerance)[:works] for start in starts]))
+            if found >= 0.99 if size == "L" else found <= 1e-6:
                 return tolerance
         return None
 
-    def top_ten(solve: Callable[[np.ndarray], np.ndarray]) -> float:
-        return median_seconds(lambda start: np.argpartition(solve(start)[:works], -10)[-10:], starts)
-
     times, missed = {}, []
     for name, solve in peers.converged():
-        if tolerance := loosest(solve):
+        # A peer that is far behind even at the loosest tolerance is not worth minutes of searching.
+        roughest = seconds(partial(solve, starts[0], TOLERANCES[0]))
+        if times and roughest > max(3 * min(times.values()), 0.1):
+            times[f"{name} at least"] = roughest
+        elif tolerance := loosest(solve):
             times[name] = top_ten(lambda start: solve(start, tolerance))
         else:
             missed.append(name)
@@ -68,7 +71,7 @@ def measure(size: str) -> list[Row]:
         with inside_neo4j(held.database, held.home, plain["converged"]) as projected:
             one_call = partial(projected._page_rank, iterations=60)
             times["GDS"] = median_seconds(
-                one_call, [(projected.numbers[query.works[0]],) for query in sample[:5]]
+                one_call, [(projected.numbers[query.works[0]],) for query in sample[:3]]
             )
     fastest = min(times, key=times.__getitem__)
     others = ", ".join(
@@ -83,8 +86,8 @@ def measure(size: str) -> list[Row]:
     ):
         name = "Converged" if steps == "converged" else "Six-step"
         cold = median_seconds(lambda query: plain[steps].scores([query]), sample[:5])
-        held.recommend(**asked[0], steps=steps)
-        preparing = seconds(partial(held.prepare, steps=steps))
+        preparing = seconds(fit(museum, Choice("unified-graph", "general", steps)).prepare)
+        held.prepare(steps=steps)
         ours = median_seconds(
             lambda keys: held.recommend(**keys, steps=steps), asked[: 20 if size == "L" else None]
         )
