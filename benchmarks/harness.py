@@ -70,7 +70,11 @@ def environment(held: Guide) -> dict[str, str]:
     """For a command on this guide's museum and no other. Only our test tools bring pandas, so it is hidden."""
     (held.home / "hidden").mkdir(exist_ok=True)
     (held.home / "hidden" / "pandas.py").write_text("raise ImportError")
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("NEO4J_", "ENFILADE_", "PYTHON"))}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("NEO4J_", "ENFILADE_", "PYTHON"))
+    }
     return kept | {"ENFILADE_HOME": str(held.home), "PYTHONPATH": str(held.home / "hidden")}
 
 

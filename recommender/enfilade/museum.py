@@ -161,6 +161,12 @@ class Museum:
         return np.bincount(self.located_in.indices, minlength=len(self.positions)) == 0
 
     @cached_property
+    def entrance(self) -> str | None:
+        """The id of the position whose id or name is "entrance", in any case."""
+        pairs = zip(self.positions.ids, self.positions.names, strict=True)
+        return next((id for id, name in pairs if "entrance" in (id.lower(), name.lower())), None)
+
+    @cached_property
     def metres(self) -> np.ndarray:
         """Walking distance between all positions, with everything open; infinite where it is unknown."""
         return distances.walking_distances(self.positions.rows, self.walkways)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from enfilade.museum import UNRATED, Museum
-from enfilade_cypher.errors import EnfiladeError
+from enfilade_cypher.errors import EnfiladeError, UnknownId
 
 Mode = Literal["general", "exhibit", "next"]
 Rank = Literal["presentation", "position", "theme"]
@@ -94,15 +94,15 @@ def resolve(museum: Museum, request: Request) -> Query:
     """Turn ids into indices. A stored visitor's views come before those in the request."""
     visitor = None if request.visitor is None else museum.find_visitor(request.visitor)
     seen = {} if visitor is None else history(museum, visitor)
-    if request.views:
-        find = museum.works.find
-        _remember(
-            seen,
-            [
-                (find(v), None) if isinstance(v, str) else (find(v.presentation), v.rating)
-                for v in request.views
-            ],
-        )
+    index = museum.works.index
+    try:
+        views = [
+            (index[v], None) if isinstance(v, str) else (index[v.presentation], v.rating)
+            for v in request.views
+        ]
+    except KeyError as error:
+        raise UnknownId("presentation", error.args[0], museum.works.ids) from None
+    _remember(seen, views)
     mode = request.mode or ("general" if request.exhibit is None else "exhibit")
     if mode == "exhibit" and request.exhibit is None:
         raise EnfiladeError("The mode 'exhibit' needs an exhibit: say which one the visitor is at.")

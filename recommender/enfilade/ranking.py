@@ -1,5 +1,7 @@
 """From scores to a list: exclusion, ties and the top few, once for every method."""
 
+from math import inf
+
 import numpy as np
 
 from enfilade.museum import Museum
@@ -25,26 +27,27 @@ def best(scores: np.ndarray, excluded: np.ndarray | list[int], top: int) -> tupl
     >>> best(np.array([0.2, 0.9, 0.2, -np.inf]), [1], 3)
     ([0, 2, 3], [0.2, 0.2, -inf])
     """
-    scores.put(excluded, -np.inf)
+    scores.put(excluded, -inf)
     if top == 0 or not len(scores):
         return [], []
     same = SAME[scores.itemsize]
     parted, place = scores.copy(), max(len(scores) - top, 0)
     parted.partition(place)
     cut = parted.item(place)
-    margin = abs(cut) * same if cut > -np.inf else 0.0
+    margin = abs(cut) * same if cut > -inf else 0.0
     chosen = (scores >= cut - margin).nonzero()[0]
-    if len(chosen) > top or cut == -np.inf:
-        chosen = np.setdiff1d(chosen, excluded, assume_unique=True) if cut == -np.inf else chosen
+    if len(chosen) > top or cut == -inf:
+        chosen = np.setdiff1d(chosen, excluded, assume_unique=True) if cut == -inf else chosen
         above = scores[chosen] > cut + margin
         chosen = np.concatenate([chosen[above], chosen[~above]])[:top]
-    values = scores.take(chosen)
-    order = (-values).argsort(kind="stable")
-    indices, ordered = chosen.take(order).tolist(), values.take(order).tolist()
-    close = False
-    for number in range(1, len(ordered)):
-        if ordered[number - 1] - ordered[number] <= abs(ordered[number - 1]) * same:
-            ordered[number], close = ordered[number - 1], True
-    if close:
+    chosen = chosen[scores[chosen].argsort()[::-1]]
+    indices, ordered = chosen.tolist(), scores[chosen].tolist()
+    higher, tied = inf, False
+    for number, value in enumerate(ordered):
+        if higher == value or higher - value <= abs(value) * same < inf:
+            ordered[number], tied = higher, True
+        else:
+            higher = value
+    if tied:
         indices = [index for _, index in sorted(zip([-value for value in ordered], indices, strict=True))]
     return indices, ordered

@@ -63,3 +63,14 @@ def test_without_the_extra_only_a_cluster_is_refused(monkeypatch):
     assert list(spread(pow, 2, [3, 4])) == [8, 16]
     with pytest.raises(EnfiladeError, match=r"enfilade\[cluster\]"):
         list(spread(pow, 2, [3], "unused"))
+
+
+def test_scores_from_a_cluster_equal_local_ones(workers, sample_guide, cypher, monkeypatch):
+    monkeypatch.setattr("enfilade.guide.recommending.CELLS", 309 * 50)
+    written = "MATCH (v)-[r:RECOMMENDED]->(w) RETURN v.id, w.id, r.rank, r.reason ORDER BY v.id, r.rank"
+    sample_guide.score(method="unified-graph")
+    here = cypher(written)
+    cypher("MATCH ()-[edge:RECOMMENDED]->() DELETE edge")
+    sample_guide.score(method="unified-graph", cluster=workers.scheduler_address)
+    assert len(here) == 2870
+    assert cypher(written) == here

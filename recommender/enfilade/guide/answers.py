@@ -39,7 +39,7 @@ def answers(
             values = [max(value, lowest) for value in values]
         if scorer.spare:
             works, values = scorer.varied(works, values, top)
-        items = [Item(ids[work], titles[work], value) for work, value in zip(works, values, strict=True)]
+        items = list(map(Item, map(ids.__getitem__, works), map(titles.__getitem__, works), values))
         if request.explain:
             explained.append((query, works, items))
         if featured and items:

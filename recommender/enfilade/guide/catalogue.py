@@ -22,7 +22,7 @@ class Catalogue(Touring, Erasing):
         museum, codes = self.museum, {name: code for code, name in LANGUAGE_MAPPING.items()}
         offered, finder, index = museum.availability().offered, public.finder(museum), museum.works.index
         own = codes.get(museum.settings.get("language"), "en")
-        sizes, entrance = museum.has_theme.T @ offered, public.entrance(museum)
+        sizes, entrance = museum.has_theme.T @ offered, museum.entrance
         themes = np.sort(np.argsort(-sizes, kind="stable")[:THEMES])
         tours = {
             name: sum(bool(offered[index[id]]) for id in set(ids) if id in index)

@@ -38,11 +38,11 @@ class Edition:
         self.museum = self.snapshot.museum
 
     def scorer(self, choice: Choice) -> Scorer:
-        if choice not in self.models:
+        if (model := self.models.get(choice)) is None:
             with self._fitting:
-                if choice not in self.models:
-                    self.models[choice] = fitted(self.folder, self.snapshot, choice)
-        return self.models[choice].use()
+                model = self.models.get(choice) or fitted(self.folder, self.snapshot, choice)
+                self.models[choice] = model
+        return model.use()
 
     def refit(self, older: dict[Choice, Model], *, background: bool) -> None:
         """Bring these models up to date. Each is replaced only once its successor is as quick."""

@@ -161,15 +161,9 @@ def highly_rated(museum: Museum, chosen: np.ndarray) -> np.ndarray:
 def public_positions(museum: Museum) -> np.ndarray:
     """Per position: whether visitors go there. A store holds nothing on offer, and is no junction of walkways."""
     today, passed = museum.availability(), np.zeros(len(museum.positions), bool)
-    ids = {row[end] for row in museum.walkways for end in ("from", "to")} | {entrance(museum)}
+    ids = {row[end] for row in museum.walkways for end in ("from", "to")} | {museum.entrance}
     passed[[museum.positions.index[id] for id in ids if id]] = True
     return today.open & ((museum.located_in.T @ today.offered > 0) | (museum.junctions & passed))
-
-
-def entrance(museum: Museum) -> str | None:
-    positions = museum.positions
-    pairs = zip(positions.ids, positions.names, strict=True)
-    return next((id for id, name in pairs if "entrance" in (id.lower(), name.lower())), None)
 
 
 def _address(value: Any) -> str | None:

@@ -13,9 +13,6 @@ from enfilade.tours.paths import Network, Paths
 from enfilade.tours.shapes import DEFAULT_STOPS, TourRequest
 from enfilade_cypher.errors import EnfiladeError, UnknownId
 
-#: A tour with no start keeps to what can be reached from the position with this id, if there is one.
-ENTRANCE = "entrance"
-
 
 @dataclass
 class Outing:
@@ -151,7 +148,7 @@ def _within_reach(
     """The wanted works in one part of the building: that of a place, else the entrance's, else the most appealing."""
     part = np.append(network.part, -1)[network.building.place_of]
     within = wanted & (part >= 0)
-    entrance = museum.positions.index.get(ENTRANCE)
+    entrance = museum.positions.index.get(museum.entrance or "")
     if place is None and entrance is not None and (within & (part == network.part[entrance])).any():
         place = entrance
     if place is not None:

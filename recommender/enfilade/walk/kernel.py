@@ -16,17 +16,14 @@ class Kernel:
     def __init__(self, graph: Graph, steps: Steps) -> None:
         direct, out, back = graph.damped(np.float64 if len(graph) <= SMALL else np.float32)
         shared = (out @ back).toarray()
-        self.rows = _converged(direct, shared) if steps == "converged" else _stepped(direct, shared, steps)
-        self._add = get_blas_funcs("axpy", (self.rows,))
+        rows = _converged(direct, shared) if steps == "converged" else _stepped(direct, shared, steps)
+        # A list of rows is quicker to pick from than the array that they lie in.
+        self.rows, self.dtype, self._add = list(rows), rows.dtype, get_blas_funcs("axpy", (rows,))
 
     def solve(self, restart: Restart, into: np.ndarray) -> None:
-        rows, add, size = self.rows, self._add, len(into)
-        for node, mass in zip(*restart, strict=True):
-            add(rows[node], into, size, mass)
-
-    @property
-    def dtype(self) -> np.dtype:
-        return self.rows.dtype
+        rows, add, size, (nodes, masses) = self.rows, self._add, len(into), restart
+        for number, node in enumerate(nodes):
+            add(rows[node], into, size, masses[number])
 
 
 def _converged(direct: csr_array, shared: np.ndarray) -> np.ndarray:

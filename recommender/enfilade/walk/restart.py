@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from enfilade.museum import UNRATED, Museum
+from enfilade.museum import Museum
 from enfilade.query import Query
 from enfilade.walk.graph import span
 
@@ -16,11 +16,10 @@ Restart = tuple[list[int], list[float]]
 
 def restart(museum: Museum, query: Query, recency: float = RECENCY) -> Restart:
     """Catalogue nodes and their mass. Views rated 3 or more, themes and the position share it equally."""
-    nodes, mass = [], []
-    for work, given in zip(query.works, query.given, strict=True):
-        if (rating := given or UNRATED) >= 3:
-            nodes.append(work)
-            mass.append(rating)
+    nodes, mass = query.works[:], query.ratings
+    if mass and min(mass) < 3:
+        nodes = [work for work, rating in zip(nodes, mass, strict=True) if rating >= 3]
+        mass = [rating for rating in mass if rating >= 3]
     if query.mode == "next":
         mass = [rating * recency ** (len(mass) - 1 - number) for number, rating in enumerate(mass)]
     parts = bool(nodes) + bool(query.themes) + (query.at is not None)
