@@ -1,3 +1,5 @@
+"""Neo4j commits a new property name by itself, uncounted. So a test of the short cut first makes each write once."""
+
 from dataclasses import fields
 
 import numpy as np
@@ -22,6 +24,7 @@ def assert_same_visits(one, other):
 
 def test_live_views_are_folded_in_without_reading_the_catalogue_again(sample_guide, cypher):
     database = sample_guide.database
+    cypher(LIVE_VIEW, visitor="v1", work="p5")
     held = current(database, None)
     for visitor in ("a first", "v100", "v100 and a half", "v101", "z last", "v100"):
         cypher(LIVE_VIEW, visitor=visitor, work="p5")
@@ -40,6 +43,8 @@ def test_an_edit_among_live_views_is_not_missed(sample_guide, cypher):
 
 
 def test_writing_scores_keeps_the_snapshot(sample_guide):
+    sample_guide.score(["v1"], method="popularity")
+    sample_guide.refresh()
     museum = sample_guide.museum
     sample_guide.score(["v1"], method="popularity")
     sample_guide.refresh()
@@ -59,6 +64,7 @@ def test_a_cut_cache_file_is_a_miss(tmp_path):
 
 
 def test_hiding_a_work_and_undoing_it_show_at_once_without_reading_the_views_again(sample_guide):
+    sample_guide.undo(sample_guide.correct("hide", ["p1"])["number"])
     views, before = sample_guide.museum.views, sample_guide.recommend(views=["p12"])
     hidden = sample_guide.correct("hide", [before.items[0].id])
     assert before.items[0].id not in [item.id for item in sample_guide.recommend(views=["p12"]).items]
