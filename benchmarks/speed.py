@@ -91,9 +91,11 @@ def chart(rows: list[Row]) -> str:
         )
         axes.set_yticks(range(len(rows)), names)
         axes.invert_yaxis()
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
 
     label = "The peer's time over ours (dot) and its target (tick). Orange is a miss."
-    return plot(draw, 9, 1 + 0.22 * len(rows), xscale="log", xlabel=label)
+    return plot(draw, 9, 1 + 0.22 * len(rows), xlabel=label)
 
 
 def write_page() -> None:
