@@ -6,6 +6,7 @@ import pytest
 
 from enfilade import Guide
 from enfilade_cypher.errors import EnfiladeError
+from tests.support.server import wipe
 
 WRONG = {("anchor", "kettle"), ("kettle", "anchor")}
 
@@ -28,6 +29,26 @@ def test_a_curator_finds_a_wrong_link_and_it_stays_gone_until_undone(small, cli,
     assert links() == before
     assert "already undone" in cli("curate", "undo", 1).stderr
     assert "no correction 9" in cli("curate", "undo", 9).stderr
+
+
+def test_undoing_an_unlink_restores_a_typed_link_even_after_an_export(small, cypher, folder, tmp_path):
+    between = "MATCH (a:Presentation {id: 'stray'}), (b:Presentation {id: 'ladle'})"
+    found = (
+        f"{between} MATCH (a)-[edge:SIMILAR_TO]-(b) RETURN startNode(edge).id AS start, edge {{.*}} AS link"
+    )
+    cypher(f"{between} CREATE (a)-[:SIMILAR_TO {{similarity: 0.7, why: 'Both are metal'}}]->(b)")
+    small.correct("unlink", ["ladle", "stray"])
+    small.correct("unlink", ["stray", "ladle"])
+    small.load(folder)
+    small.undo(1)
+    assert cypher(found) == []
+    small.export(tmp_path / "out")
+    wipe(small.database)
+    small.load(tmp_path / "out")
+    assert cypher(found) == []
+    small.undo(2)
+    small.link()
+    assert cypher(found) == [{"start": "stray", "link": {"similarity": 0.7, "why": "Both are metal"}}]
 
 
 def test_the_latest_word_on_a_pair_holds(small, links):

@@ -14,6 +14,22 @@ CALL () {
   RETURN collect({work: pair[0], other: pair[1], kind: correction.kind, id: correction.id}) AS rulings
 }
 
+// A link made by hand cannot be derived again, so it waits as UNLINKED for as long as it is forbidden.
+WITH threshold, most, rulings, [ruling IN rulings WHERE ruling.kind = 'unlink' | [ruling.work, ruling.other]] AS pairs
+CALL (pairs) {
+  MATCH (work)-[kept:UNLINKED]->(other) WHERE NOT [work.id, other.id] IN pairs
+  CREATE (work)-[edge:SIMILAR_TO]->(other)
+  SET edge = properties(kept)
+  DELETE kept
+}
+CALL (pairs) {
+  UNWIND pairs AS pair
+  MATCH (work:Presentation {id: pair[0]})-[edge:SIMILAR_TO]->(other:Presentation {id: pair[1]})
+  WHERE coalesce(edge._source, '') <> 'link' AND edge._correction IS NULL
+  CREATE (work)-[kept:UNLINKED]->(other)
+  SET kept = properties(edge)
+}
+
 MATCH (work:Presentation)
 OPTIONAL MATCH (measured:Measurement {id: 'SIMILAR_TO:' + work.id}) WHERE work._retired IS NULL
 WITH work, threshold, most, coalesce(measured.others, []) AS others, measured.values AS cosines,
