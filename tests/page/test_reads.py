@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from enfilade import Guide
+from enfilade.tours.shapes import TourRequest
 from enfilade.web.app import create_app
 from enfilade_cypher.errors import EnfiladeError
 from tests.support.museums import make_museum
@@ -100,6 +101,15 @@ def test_what_is_not_public_is_answered_as_what_does_not_exist(client):
     answers = [client.get("/v1/position", params={"id": id}) for id in ("store", "vault", "closed", "none")]
     assert len({(answer.status_code, answer.text) for answer in answers}) == 1
     assert answers[0].status_code == client.get("/v1/floors/map?floor=SECRET").status_code == 404
+
+
+@pytest.mark.parametrize("key", ["at", "start", "end"])
+def test_a_request_may_name_only_positions_where_visitors_go(held, key):
+    for id in (HALL, "<Hall>", "entrance"):
+        held.require_public_places(TourRequest(**{key: id}))
+    for id in ("store", "vault", "closed", "none"):
+        with pytest.raises(EnfiladeError, match=f"^No position '{id}' is open to visitors.$"):
+            held.require_public_places(TourRequest(**{key: id}))
 
 
 def test_the_map_names_rooms_in_the_language(client):

@@ -9,6 +9,9 @@ from enfilade.guide import public
 from enfilade.guide.erasing import Erasing
 from enfilade.guide.public import Named, Place, Welcome, Works
 from enfilade.guide.touring import Touring
+from enfilade.query import Request
+from enfilade.tours.shapes import TourRequest
+from enfilade_cypher.errors import EnfiladeError
 
 #: Themes that a visitor is offered to choose from.
 THEMES = 10
@@ -76,6 +79,14 @@ class Catalogue(Touring, Erasing):
         if number is None or not public.public_positions(museum)[number]:
             return None
         return public.place(museum.positions.rows[number], language)
+
+    def require_public_places(self, request: Request) -> None:
+        """Refuse a request that names a position where visitors do not go, just as one that does not exist."""
+        museum = self.museum
+        ends = (request.start, request.end) if isinstance(request, TourRequest) else ()
+        for id in (request.at, *ends):
+            if id is not None and not public.is_public(museum, id):
+                raise EnfiladeError(f"No position {id[:100]!r} is open to visitors.")
 
     def places(self, language: str | None = None) -> list[Place]:
         """Every position where visitors go."""

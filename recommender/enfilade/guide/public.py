@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from enfilade.methods.shared import per_catalogue
 from enfilade.museum import Museum, Row
+from enfilade_cypher.errors import UnknownId
 
 #: A work is marked once this many visitors have rated it, and their last ratings have this mean.
 RATERS, HIGH = 5, 4.0
@@ -164,6 +165,14 @@ def public_positions(museum: Museum) -> np.ndarray:
     ids = {row[end] for row in museum.walkways for end in ("from", "to")} | {museum.entrance}
     passed[[museum.positions.index[id] for id in ids if id]] = True
     return today.open & ((museum.located_in.T @ today.offered > 0) | (museum.junctions & passed))
+
+
+def is_public(museum: Museum, position: str) -> bool:
+    """Whether this is the id or name of a position where visitors go."""
+    try:
+        return bool(public_positions(museum)[museum.positions.find(position)])
+    except UnknownId:
+        return False
 
 
 def _address(value: Any) -> str | None:
