@@ -12,9 +12,11 @@ from neo4j import exceptions
 
 from enfilade_cypher.errors import EnfiladeError, Unavailable
 from enfilade_cypher.scripts import statements
+from enfilade_cypher.server import LocalServer
 from enfilade_cypher.settings import Credentials, configured_server
 
 FORMAT = 1
+NO_MUSEUM = "No museum is loaded here yet. Run `enfilade load PATH`, or try `enfilade demo`."
 
 Rows = list[dict[str, Any]]
 
@@ -69,8 +71,6 @@ class Database:
         """The server that `NEO4J_URI` names, else the home's own, which is started if need be."""
         credentials = configured_server()
         if credentials is None:
-            from enfilade_cypher.server import LocalServer
-
             credentials = LocalServer(home).start(gds=gds)
         database = cls(credentials)
         try:
@@ -94,6 +94,10 @@ class Database:
                 f"version {FORMAT}, so it is left untouched. Upgrade Enfilade."
             )
         return bool(found["formats"])
+
+    def require_museum(self) -> None:
+        if not self.has_museum():
+            raise EnfiladeError(NO_MUSEUM)
 
     def read(self, name: str, /, **parameters: Any) -> Rows:
         with self._session() as session:

@@ -4,6 +4,7 @@ import math
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from datetime import UTC, datetime
+from hashlib import sha256
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -36,6 +37,11 @@ def native(value: Any) -> Any:
     if isinstance(value, time.DateTime | time.Date | time.Time):
         value = value.to_native()
     return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value
+
+
+def hashed(secret: str) -> str:
+    """What is stored in place of a visitor's token, or of an erased visitor's id."""
+    return sha256(secret.encode()).hexdigest()
 
 
 def to_json(value: Any) -> Any:

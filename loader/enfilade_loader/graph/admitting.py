@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
-from hashlib import sha256
 
 import polars as pl
 
 from enfilade_cypher.database import Database
-from enfilade_cypher.values import native
+from enfilade_cypher.values import hashed, native
 from enfilade_loader.files.log import START, VISIT, rejoin
 from enfilade_loader.graph.catalogue import MUSEUM, Catalogue
 from enfilade_loader.graph.report import LoadReport
@@ -19,7 +18,7 @@ LONGEST_VISIT = timedelta(hours=4)
 
 
 def erased(visitors: Iterable[str], digests: Collection[str]) -> list[str]:
-    return [id for id in visitors if sha256(id.encode()).hexdigest() in digests] if digests else []
+    return [id for id in visitors if hashed(id) in digests] if digests else []
 
 
 def admissible(database: Database, tables: Tables, catalogue: Catalogue, report: LoadReport) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from enfilade_cypher.progress import track
 from enfilade_loader.graph.catalogue import MUSEUM, Catalogue, batches, difference, read_catalogue
 from enfilade_loader.graph.measuring import Texts, measure_distances
 from enfilade_loader.graph.report import LinkReport
-from enfilade_loader.graph.schema import checked, require_museum, writing
+from enfilade_loader.graph.schema import checked, writing
 
 RULES = ("NEARBY", "SIMILAR_TO", "SIMILAR_THEME")
 
@@ -16,7 +16,7 @@ RULES = ("NEARBY", "SIMILAR_TO", "SIMILAR_THEME")
 def link(database: Database, **settings: Any) -> LinkReport:
     """Store any settings given, and bring the derived links up to date, in one transaction."""
     settings = checked(settings)
-    require_museum(database)
+    database.require_museum()
     with writing(database) as transaction:
         catalogue = read_catalogue(transaction)
         museum = catalogue.nodes[MUSEUM]

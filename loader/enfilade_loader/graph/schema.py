@@ -83,8 +83,7 @@ def prepare(database: Database) -> None:
 
 
 def require_museum(database: Database) -> None:
-    if not database.has_museum():
-        raise EnfiladeError("No museum is loaded yet. Load one with `enfilade load PATH`.")
+    database.require_museum()
 
 
 def settings(database: Database, **changes: Any) -> dict[str, Any]:

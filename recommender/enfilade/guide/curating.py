@@ -22,7 +22,7 @@ class Curating(Core):
         return self.add_correction(checked({"kind": kind, "targets": targets, **keys}, Correction))
 
     def add_correction(self, correction: Correction) -> Row:
-        self._need_museum()
+        self.database.require_museum()
         outcome = add(self.database, correction)
         if outcome["unknown"] is not None:
             self.refresh()
@@ -46,7 +46,7 @@ class Curating(Core):
 
         >>> guide.saved_query("neighbourhood", {"work": "p1"})  # doctest: +SKIP
         """
-        self._need_museum()
+        self.database.require_museum()
         rows = library.run(self.database, name, parameters or {})
         for key, id in parameters.items() if parameters and not rows else ():
             if id and key in ("work", "other"):
@@ -58,7 +58,3 @@ class Curating(Core):
     def _changed(self, number: int) -> Row:
         self.refresh()
         return next(row for row in self.corrections() if row["number"] == number)
-
-    def _need_museum(self) -> None:
-        if not self.database.has_museum():
-            raise EnfiladeError("No museum is loaded here yet. Run `enfilade load FOLDER` first.")

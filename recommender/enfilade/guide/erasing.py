@@ -9,9 +9,9 @@ from pathlib import Path
 
 from enfilade.guide.core import Core
 from enfilade.guide.models import forget_models
-from enfilade.guide.visiting import hashed
 from enfilade_cypher.errors import UnknownId
 from enfilade_cypher.server.home import CACHE, ERASED, make_home
+from enfilade_cypher.values import hashed
 
 #: Days that a visitor of the live guide is kept, unless the setting `retention_days` says otherwise.
 RETENTION = 365

@@ -1,6 +1,5 @@
 """Visitors of the live guide: pseudonyms, their views, and answers from their own history."""
 
-import hashlib
 import secrets
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
@@ -11,8 +10,9 @@ from msgspec import Meta, Struct
 from enfilade.guide.touring import Touring
 from enfilade.query import Answer, Request, View
 from enfilade.tours.shapes import Tour, TourRequest
+from enfilade_cypher.database import NO_MUSEUM
 from enfilade_cypher.errors import EnfiladeError, NotAllowed, UnknownId
-from enfilade_cypher.values import native
+from enfilade_cypher.values import hashed, native
 
 MOST_VIEWS = 5000
 #: Letters and digits that are not mistaken for one another when a code is read out.
@@ -54,10 +54,9 @@ class Visiting(Touring):
         """Make a random pseudonym. Nothing is learned from a `staff` trial, and no experiment counts it."""
         code = "-".join("".join(secrets.choice(ALPHABET) for _ in range(4)) for _ in range(3))
         token = secrets.token_urlsafe(32)
-        if not self.database.write(
-            "visitors/create", id=code, token=hashed(token), party=party, staff=staff or None
-        ):
-            raise EnfiladeError("No museum is loaded here yet.")
+        facts = {"id": code, "token": hashed(token), "party": party, "staff": staff or None}
+        if not self.database.write("visitors/create", **facts):
+            raise EnfiladeError(NO_MUSEUM)
         return Ticket(code, token)
 
     def visitor(self, token: str) -> LiveVisitor:
@@ -122,7 +121,3 @@ class Visiting(Touring):
             else:
                 held.setdefault(edge["type"].lower(), []).append({"id": edge["other"]} | facts)
         return held
-
-
-def hashed(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
