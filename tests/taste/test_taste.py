@@ -11,6 +11,7 @@ from enfilade.tours import likeness
 from enfilade.tours.blending import PRIOR
 from enfilade.tours.coverage import choose
 from enfilade.tours.taste import fit
+from enfilade.tours.telling import reasons
 from tests.support.museums import make_museum
 
 
@@ -23,7 +24,7 @@ def expected(taste, **keys):
 
 
 def reason(taste, id, **keys):
-    return taste.reasons([said(taste.museum, **keys)], [[taste.museum.works.index[id]]])[0][0][0]
+    return reasons(taste, said(taste.museum, **keys), [taste.museum.works.index[id]])[0][0]
 
 
 def kinds_toured(taste, stops, **keys):
@@ -144,7 +145,7 @@ def test_any_museum_gives_a_valid_belief(size, views, history):
     assert all(belief.mean[work] == rating - 3 for work, rating in history.items() if rating)
     assert similarity.min() >= 0 and similarity.max() == 1 and (similarity.diagonal() == 1).all()
     assert np.linalg.eigvalsh(taste.likeness.rows(np.arange(size))).min() > 0.09
-    assert all(taste.reasons([query], [range(size)])[0])
+    assert all(reasons(taste, query, range(size)))
 
 
 def test_a_large_collection_gets_the_same_answers_without_a_table(gallery, first_day, monkeypatch):

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from enfilade.methods.scorer import Scorer
 from enfilade.museum import Museum
-from enfilade.query import Mode, Query, Reason
+from enfilade.query import Mode, Query
 from enfilade.tours.blending import NEUTRAL, learn
 from enfilade.tours.coverage import Works, choose
 from enfilade.tours.likeness import LANDMARKS
@@ -108,11 +108,6 @@ class Taste(Scorer):
         unsure = belief.spread > 0
         usual = belief.spread.sum() / max(unsure.sum(), 1)
         return np.clip(belief.mean + OPTIMISM * (belief.spread - usual) * unsure, -UTMOST, UTMOST)
-
-    def reasons(self, queries: Sequence[Query], works: Sequence[Sequence[int]]) -> list[list[list[Reason]]]:
-        from enfilade.tours.telling import reasons
-
-        return [reasons(self, query, listed) for query, listed in zip(queries, works, strict=True)]
 
 
 def fit(museum: Museum, mode: Mode = "general") -> Taste:

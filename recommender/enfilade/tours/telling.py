@@ -1,10 +1,12 @@
 """Why a work suits a visitor's taste, in their words. Only plainly public properties are ever quoted."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from enfilade.methods.learned_walk.reasons import PUBLIC
+from enfilade.methods.scorer import Scorer
 from enfilade.query import Query, Reason
 from enfilade.tours.blending import NEUTRAL, PRIOR
 from enfilade.tours.taste import CHOSEN, Taste
@@ -18,6 +20,19 @@ SENTENCES = {
     "ratings": "Enjoyed by visitors who liked {source}",
     "property": "Like {source}",
 }
+
+
+@dataclass
+class Telling(Scorer):
+    """A taste's scores, with their reasons."""
+
+    taste: Taste
+
+    def scores(self, queries: Sequence[Query]) -> np.ndarray:
+        return self.taste.scores(queries)
+
+    def reasons(self, queries: Sequence[Query], works: Sequence[Sequence[int]]) -> list[list[list[Reason]]]:
+        return [reasons(self.taste, query, listed) for query, listed in zip(queries, works, strict=True)]
 
 
 def reasons(taste: Taste, query: Query, works: Sequence[int]) -> list[list[Reason]]:

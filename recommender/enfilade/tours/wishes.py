@@ -15,10 +15,11 @@ from enfilade.museum import UNRATED, Museum
 from enfilade.query import Reason, Request, resolve
 from enfilade.ranking import barred
 from enfilade.tours.shapes import DEFAULT_STOPS, USUAL, TourRequest
+from enfilade.tours.taste import Taste
+from enfilade.tours.telling import Telling
 from enfilade_cypher.errors import EnfiladeError
 
 if TYPE_CHECKING:
-    from enfilade.tours.taste import Taste
     from enfilade.tours.usual import Usual
 
 
@@ -73,7 +74,7 @@ def _shared(each: np.ndarray) -> np.ndarray:
 
 def by_taste(party: Party, taste: Taste, *, explore: bool = False) -> Wishes:
     hopes = _shared(np.array([taste.optimistic(person) for person in party.people])) if explore else None
-    return Wishes(party, taste, taste.similarity, taste.scores(party.people), hopes)
+    return Wishes(party, Telling(taste), taste.similarity, taste.scores(party.people), hopes)
 
 
 def by_method(party: Party, scorer: Scorer, similarity: csr_array) -> Wishes:
