@@ -19,6 +19,7 @@ import pytest
 from enfilade_cypher.database import Database
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_cypher.server import LocalServer, replace_staff_token, staff_token
+from enfilade_cypher.server.backup import backup, restore
 
 START = "import sys, enfilade_cypher.server as s; print(s.LocalServer(sys.argv[1]).start().uri)"
 
@@ -140,23 +141,23 @@ def test_a_bad_or_newer_backup_leaves_the_museum_whole_and_serving(museum, tmp_p
     file, bad = tmp_path / "newer.zip", tmp_path / "bad.zip"
     cypher(museum, "MATCH (museum:Enfilade) SET museum.format = 99")
     kill(museum)
-    museum.backup(file)
+    backup(museum, file)
     assert not museum.running
     museum.start()
     cypher(museum, "MATCH (museum:Enfilade) SET museum.format = 1 CREATE (:Presentation {title: 'Bacchus'})")
     pid, whole = museum.status().pid, file.read_bytes()
 
     with pytest.raises(EnfiladeError, match="format version 99"):
-        museum.restore(file)
+        restore(museum, file)
     for content in (b"", b"id,title\n", whole[:-30], whole[:900] + bytes(50) + whole[950:]):
         bad.write_bytes(content)
         with pytest.raises(EnfiladeError, match="damaged, or is not an Enfilade backup"):
-            museum.restore(bad)
+            restore(museum, bad)
     with zipfile.ZipFile(file) as source, zipfile.ZipFile(bad, "w") as target:
         target.writestr("neo4j.dump", source.read("neo4j.dump")[:1000])
         target.writestr("staff-token", "token")
     with pytest.raises(EnfiladeError, match="could not be loaded"):
-        museum.restore(bad)
+        restore(museum, bad)
 
     assert (titles(museum), museum.status().pid) == (["Aurore", "Bacchus"], pid)
     assert not (museum.folder / "workshop").exists()

@@ -19,6 +19,9 @@ UNCHANGED = "Nothing was changed."
 
 
 def backup(server: LocalServer, file: Path) -> None:
+    """Write the graph, mappings and staff token to one file. A running server pauses for seconds."""
+    if not server.exists:
+        raise server.absent()
     _check_destination(file)
     with replacing(file.resolve()) as output, _workshop(server) as copy:
         with _paused(server, recovered=True):
@@ -32,6 +35,7 @@ def backup(server: LocalServer, file: Path) -> None:
 
 
 def restore(server: LocalServer, file: Path) -> None:
+    """Replace a home's graph with a backup's, once the backup has been shown to open."""
     with _workshop(server) as copy:
         token = _unpack(file, copy.folder)
         failure = f"{file} could not be loaded. {UNCHANGED}"

@@ -100,7 +100,7 @@ class LocalServer:
         from enfilade_cypher.server.backup import backup
 
         if not self.exists:
-            raise self._absent()
+            raise self.absent()
         backup(self, Path(file))
 
     def restore(self, file: str | os.PathLike[str]) -> None:
@@ -123,7 +123,7 @@ class LocalServer:
     def _state(self) -> State:
         if state := State.read(self.folder):
             return state
-        raise self._absent()
+        raise self.absent()
 
-    def _absent(self) -> EnfiladeError:
+    def absent(self) -> EnfiladeError:
         return EnfiladeError(f"{self.home} has no database. Check --home, or run `enfilade db start`.")
