@@ -1,6 +1,7 @@
 """Views as columns: read from the graph, and written in batches that count once their load is complete."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Any
 
@@ -26,8 +27,8 @@ NEVER = 2**62
 
 def stored_views(database: Database, visitors: Sequence[str], *, everything: bool = False) -> pl.DataFrame:
     """These visitors' views, with their party. With `everything`, also `order` and any other property."""
-    parts = [pl.DataFrame(schema=SCHEMA | ({"order": pl.Int64()} if everything else {}))]
-    for batch in track(list(batches(visitors, VISITORS_PER_READ)), "Reading views"):
+
+    def read(batch: Sequence[str]) -> pl.DataFrame:
         (found,) = database.read("load/stored_views", visitors=batch, never=NEVER, everything=everything)
         schema = {name: SCHEMA[name] for name in IDENTITY} | {"time": pl.Int64()}
         part = pl.DataFrame({name: found[name] for name in IDENTITY}, schema).with_columns(
@@ -35,13 +36,16 @@ def stored_views(database: Database, visitors: Sequence[str], *, everything: boo
             pl.col("time").replace(NEVER, None).cast(TIME),
             party=pl.col("visitor").replace_strict(found["known"], found["parties"], return_dtype=pl.String),
         )
-        if everything:
-            others = frame_of([dict(pairs) for pairs in found["others"]] if any(found["others"]) else [], {})
-            part = part.with_columns(
-                *others.drop(*SCHEMA, strict=False), order=pl.Series(found["order"], dtype=pl.Int64)
-            )
-        parts.append(part)
-    return pl.concat(parts, how="diagonal_relaxed")
+        if not everything:
+            return part
+        others = frame_of([dict(pairs) for pairs in found["others"]] if any(found["others"]) else [], {})
+        return part.with_columns(
+            *others.drop(*SCHEMA, strict=False), order=pl.Series(found["order"], dtype=pl.Int64)
+        )
+
+    empty = pl.DataFrame(schema=SCHEMA | ({"order": pl.Int64()} if everything else {}))
+    parts = _two_at_once(read, list(batches(visitors, VISITORS_PER_READ)), "Reading views")
+    return pl.concat([empty, *parts], how="diagonal_relaxed")
 
 
 def write_views(database: Database, views: pl.DataFrame, catalogue: Catalogue, source: str) -> int:
@@ -55,10 +59,21 @@ def write_views(database: Database, views: pl.DataFrame, catalogue: Catalogue, s
     views = views.with_columns(
         pl.col("party").drop_nulls().first().over("visitor"), order=pl.int_range(pl.len()) + load["first"]
     ).sort("visitor", maintain_order=True)
-    for written in track(range(0, len(views), VIEWS_PER_BATCH), "Writing views"):
-        columns = _columns(views.slice(written, VIEWS_PER_BATCH), elements)
-        database.write("load/views", load=load["id"], written=written, **columns)
+
+    def write(start: int) -> None:
+        database.write(
+            "load/views", load=load["id"], **_columns(views.slice(start, VIEWS_PER_BATCH), elements)
+        )
+
+    # Neighbouring batches can share a visitor, and would wait for each other.
+    starts = range(0, len(views), VIEWS_PER_BATCH)
+    _two_at_once(write, [*starts[::2], *starts[1::2]], "Writing views")
     return int(load["id"])
+
+
+def _two_at_once(work: Callable[[Any], Any], jobs: Sequence[Any], label: str) -> list[Any]:
+    with ThreadPoolExecutor(2) as pool:
+        return list(track(pool.map(work, jobs), label, len(jobs)))
 
 
 def _columns(views: pl.DataFrame, elements: dict[str, str]) -> dict[str, Any]:
