@@ -29,6 +29,13 @@ def test_an_erased_visitor_leaves_the_graph_the_models_and_the_caches(client, ar
     assert code.encode() not in cached()
 
 
+def test_one_id_given_alone_is_not_read_letter_by_letter(sample_guide, cypher):
+    cypher("UNWIND ['1', '2', '12'] AS id CREATE (:Visitor {id: id})")
+    assert sample_guide.erase("12") == 1
+    left = cypher("MATCH (visitor:Visitor) WHERE visitor.id < 'a' RETURN visitor.id AS id ORDER BY id")
+    assert left == [{"id": "1"}, {"id": "2"}]
+
+
 def test_no_later_load_brings_an_erased_visitor_back(sample_guide, cli):
     assert cli("erase", "v3", "--format", "json").stdout == '{"erased":1}\n'
     sample_guide.load(generate("S", seed=0))

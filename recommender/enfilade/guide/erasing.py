@@ -25,7 +25,7 @@ HANDOVER = 60
 class Erasing(Core):
     def erase(self, visitors: Iterable[str], *, wait: bool = True) -> int:
         """Erase visitors for good. Without `wait`, models in memory forget them in the background."""
-        visitors = list(dict.fromkeys(visitors))
+        visitors = [visitors] if isinstance(visitors, str) else list(dict.fromkeys(visitors))
         for visitor in visitors:
             if not self.database.read("visitors/held", id=visitor):
                 raise UnknownId("visitor", visitor)
