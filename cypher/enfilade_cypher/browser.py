@@ -61,6 +61,10 @@ class _Files(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path = re.sub("/$", "/index.html", urlsplit(self.path).path).lstrip("/")
+        if path == "index.html":
+            self.send_response(302)
+            self.send_header("Location", self.server.address)
+            return self.end_headers()
         try:
             body = self.server.content(path)
         except KeyError:

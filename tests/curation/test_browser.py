@@ -1,3 +1,5 @@
+from contextlib import closing
+from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -34,6 +36,14 @@ def test_the_favourite_corrects_and_relinks_in_one_statement(small, cypher, link
     assert [row["kind"] for row in cypher(correct["list"])] == ["unlink"]
     cypher(correct["undo"].replace("WITH 0 AS number", "WITH 1 AS number"))
     assert links() == before
+
+
+def test_the_bare_address_leads_to_browser(small):
+    with Browser(small.database) as browser, closing(HTTPConnection(*browser.server_address)) as connection:
+        connection.request("GET", "/")
+        browser.handle_request()
+        answer = connection.getresponse()
+        assert (answer.status, answer.getheader("Location")) == (302, browser.address)
 
 
 def test_browser_listens_on_loopback_and_is_never_given_the_password(small, server):
