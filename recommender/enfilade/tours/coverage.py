@@ -23,7 +23,8 @@ def covered(similarity: csr_array, stops: Works) -> np.ndarray:
     cover = np.zeros(similarity.shape[1])
     for stop in stops:
         row = slice(similarity.indptr[stop], similarity.indptr[stop + 1])
-        np.maximum.at(cover, similarity.indices[row], similarity.data[row])
+        works = similarity.indices[row]
+        cover[works] = np.maximum(cover[works], similarity.data[row])
     return cover
 
 
@@ -46,12 +47,15 @@ class Coverage:
         part = similarity[np.asarray(candidates, int)]
         self.size, self.base = len(candidates), float(before @ preference)
         # Only what a candidate covers beyond the stops done can change q, so other works are left out.
-        beyond = part.data - before[part.indices]
-        keep = (beyond > 0) & (preference[part.indices] != 0)
-        touched = np.bincount(part.indices[keep], minlength=len(preference)) > 0
-        self.rows = np.repeat(np.arange(self.size), np.diff(part.indptr))[keep]
-        self.columns, self.values = (np.cumsum(touched) - 1)[part.indices[keep]], beyond[keep]
-        self.starts = np.searchsorted(self.rows, np.arange(self.size + 1))
+        beyond = part.data - before.take(part.indices)
+        kept = np.flatnonzero((beyond > 0) & (preference != 0).take(part.indices))
+        works = part.indices.take(kept)
+        touched = np.bincount(works, minlength=len(preference)) > 0
+        self.starts = kept.searchsorted(part.indptr)
+        self.rows = np.arange(self.size).repeat(np.diff(self.starts))
+        self.columns = (np.cumsum(touched) - 1).take(works)
+        # An unpickled array has a copy of the float type, with which `maximum.at` is twenty times as slow.
+        self.values = np.asarray(beyond.take(kept), float)
         self.preference = np.asarray(preference, float)[touched]
         self._weighted = csr_array(
             (self.preference[self.columns], np.arange(len(self.values)), self.starts),
@@ -79,7 +83,9 @@ class Coverage:
 
     def gains(self, cover: np.ndarray) -> np.ndarray:
         """What each candidate would add."""
-        return self._weighted @ np.maximum(self.values - cover.take(self.columns), 0)
+        held = cover.take(self.columns)
+        np.minimum(held, self.values, out=held)
+        return self._weighted @ np.subtract(self.values, held, out=held)
 
     def losses(self, stops: Works) -> np.ndarray:
         """What would be lost without each stop."""

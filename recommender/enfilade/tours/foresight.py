@@ -44,11 +44,11 @@ class Foresight:
         """For each row of preferences, the greedy tour and its cover."""
         each = np.arange(len(preferences))
         tours, covers = np.zeros((len(each), self.stops), int), np.zeros(preferences.shape, np.float32)
-        weights = np.ascontiguousarray(preferences.T).take(self.rows.indices, axis=0)
+        weights = preferences.T.take(self.rows.indices, axis=0)
+        values, added = self.rows.data[:, None].repeat(len(each), axis=1), np.empty_like(weights)
         for number in range(self.stops):
-            added = np.ascontiguousarray(covers.T).take(self.rows.indices, axis=0)
-            np.subtract(self.rows.data[:, None], added, out=added)
-            np.maximum(added, 0, out=added)
+            covers.T.take(self.rows.indices, axis=0, out=added, mode="clip")  # "raise" would copy the output
+            np.subtract(values, np.minimum(added, values, out=added), out=added)
             gains = self._sums @ np.multiply(added, weights, out=added)
             gains[tours[:, :number].T, each] = -np.inf
             tours[:, number] = gains.argmax(axis=0)

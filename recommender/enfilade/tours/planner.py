@@ -147,7 +147,7 @@ class Planner:
 
         With `haste` below 1, minutes count for less and the route ranges more widely.
         """
-        coverage, every = self.coverage, np.arange(self.coverage.size)
+        coverage = self.coverage
         cover, slack = coverage.cover(route[1:-1]), limit - length(self.cost, route)
         free = np.ones(len(self.cost), bool)
         free[route] = False
@@ -155,8 +155,11 @@ class Planner:
             free[barred] = False
         while (room := self.most + spare + 2 - len(route)) > 0:
             added = detours(self.cost, route)
-            minutes, gains = added.min(axis=0)[:-2], coverage.gains(cover) + self.bonus
-            fitting = every[free[:-2] & (minutes <= slack) & (gains >= -SLIGHT)]
+            minutes = added.min(axis=0)[:-2]
+            if not (fits := free[:-2] & (minutes <= slack)).any():
+                break
+            gains = coverage.gains(cover) + self.bonus
+            fitting = np.flatnonzero(fits & (gains >= -SLIGHT))
             if not len(fitting):
                 break
             ratio = (gains[fitting] + 2 * SLIGHT) / np.maximum(minutes[fitting], INSTANT) ** haste
