@@ -4,16 +4,19 @@ import re
 import unicodedata
 from collections import defaultdict
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct
 
 from enfilade.methods.shared import per_catalogue
-from enfilade.museum import Museum, Row
+from enfilade.museum import Museum, Row, Views
 from enfilade_cypher.errors import UnknownId
 
 #: A work is marked once this many visitors have rated it, and their last ratings have this mean.
 RATERS, HIGH = 5, 4.0
+#: The works judged so far. Views change often in a live museum, so only those that are asked for are judged.
+_MARKS: WeakKeyDictionary[Views, dict[int, bool]] = WeakKeyDictionary()
 
 _VARIANT = re.compile(r"(?:title|text|name)_([a-z]{2})")
 _WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
@@ -125,7 +128,7 @@ def place(row: Row, language: str | None) -> Place:
 
 def works(museum: Museum, chosen: np.ndarray, language: str | None) -> list[Work]:
     themes, found = museum.has_theme, []
-    for work, marked in zip(chosen.tolist(), highly_rated(museum, chosen).tolist(), strict=True):
+    for work, marked in zip(chosen.tolist(), highly_rated(museum, chosen), strict=True):
         row, exhibit, position = museum.works.rows[work], museum.exhibit_of[work], museum.position_of[work]
         seconds = row.get("seconds")
         found.append(
@@ -148,15 +151,16 @@ def works(museum: Museum, chosen: np.ndarray, language: str | None) -> list[Work
     return found
 
 
-def highly_rated(museum: Museum, chosen: np.ndarray) -> np.ndarray:
+def highly_rated(museum: Museum, chosen: np.ndarray) -> list[bool]:
     """Each visitor counts once, and a view with no rating not at all."""
-    wanted = np.zeros(len(museum.works), bool)
-    wanted[chosen] = True
-    ratings = museum.with_views(wanted[museum.views.work] & ~np.isnan(museum.views.rating)).ratings
-    raters, total = (
-        np.bincount(ratings.indices, weights, len(wanted))[chosen] for weights in (None, ratings.data)
-    )
-    return (raters >= RATERS) & (total >= HIGH * raters)
+    views, size = museum.views, len(museum.works)
+    marks = _MARKS.setdefault(views, {})
+    if new := [work for work in chosen.tolist() if work not in marks]:
+        found = np.flatnonzero(np.bincount(new, minlength=size).astype(bool).take(views.work))
+        ratings = museum.with_views(found[~np.isnan(views.rating[found])]).ratings
+        raters, total = (np.bincount(ratings.indices, weights, size)[new] for weights in (None, ratings.data))
+        marks.update(zip(new, ((raters >= RATERS) & (total >= HIGH * raters)).tolist(), strict=True))
+    return [marks[work] for work in chosen.tolist()]
 
 
 def public_positions(museum: Museum) -> np.ndarray:
