@@ -9,8 +9,7 @@ import numpy as np
 from enfilade.curation.traffic import FEWEST, Traffic, traffic
 from enfilade.museum import Museum, Views
 from enfilade.pages import COLOURS
-from enfilade.tours.building import floor_of
-from enfilade.tours.itinerary import room_name
+from enfilade.tours.building import floor_of, room_name
 from enfilade.tours.plan import FloorPlan
 from enfilade.tours.svg import LETTER, PAPER, SOFT, document, label, path, plain, tag
 

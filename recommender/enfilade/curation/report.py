@@ -14,8 +14,7 @@ from enfilade.curation.gaps import gaps
 from enfilade.curation.traffic import FEWEST, people
 from enfilade.museum import Row
 from enfilade.pages import Section, bars, page, plot
-from enfilade.tours.building import plan_points
-from enfilade.tours.itinerary import floor_name
+from enfilade.tours.building import floor_name, plan_points
 from enfilade.tours.plan import floors
 
 #: Rows in a table of works or rooms, and floors drawn.

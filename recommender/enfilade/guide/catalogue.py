@@ -1,7 +1,7 @@
 """The public reads: the museum, its works on offer, its places and its floors."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from enfilade.guide.erasing import Erasing
 from enfilade.guide.public import Named, Place, Welcome, Works
 from enfilade.guide.touring import Touring
 from enfilade.query import Request
+from enfilade.tours.building import floor_of
 from enfilade.tours.shapes import TourRequest
 from enfilade_cypher.errors import EnfiladeError
 
@@ -91,14 +92,17 @@ class Catalogue(Touring, Erasing):
     def places(self, language: str | None = None) -> list[Place]:
         """Every position where visitors go."""
         museum = self.museum
-        numbers = np.flatnonzero(public.public_positions(museum))
-        return [public.place(museum.positions.rows[number], language) for number in numbers]
+        return [
+            public.place(row, language)
+            for row in compress(museum.positions.rows, public.public_positions(museum))
+        ]
 
     def public_floors(self, language: str | None = None) -> list[Named]:
         """The floors where visitors go, from the lowest. One with no name has its id for a name."""
         from enfilade.tours.plan import floors
 
-        museum, visited = self.museum, {place.floor or "" for place in self.places()}
+        museum = self.museum
+        visited = set(map(floor_of, compress(museum.positions.rows, public.public_positions(museum))))
         rows = {str(row["id"]): row for row in museum.floors}
         return [
             public.named(rows.get(id, {}) | {"id": id}, language) for id in floors(museum) if id in visited
@@ -108,10 +112,12 @@ class Catalogue(Touring, Erasing):
         """A floor as SVG, naming only the rooms where visitors go. `link` gives the address of its picture."""
         from enfilade.tours.map import floor_map
 
-        museum, names = self.museum, {place.id: place.room or place.name for place in self.places(language)}
-        rows = [row | {"room": names.get(row["id"], " ")} for row in museum.positions.rows]
-        shown = replace(museum, positions=replace(museum.positions, rows=rows))
-        return floor_map(shown, floor, self._pictures(museum, [floor], link))
+        museum, names = self.museum, {}
+        for number in np.flatnonzero(public.public_positions(museum)).tolist():
+            if floor_of(row := museum.positions.rows[number]) == floor:
+                place = public.place(row, language)
+                names[number] = place.room or place.name.replace("_", " ")
+        return floor_map(museum, floor, self._pictures(museum, [floor], link), names=names)
 
     def floor_picture(self, floor: str) -> tuple[bytes, str] | None:
         """A floor's picture and its media type."""

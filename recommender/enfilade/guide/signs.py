@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader
 
 from enfilade.guide.public import Place
 from enfilade.museum import Museum
-from enfilade.tours.itinerary import floor_name
+from enfilade.tours.building import floor_name
 from enfilade.tours.plan import floors
 from enfilade_cypher.errors import EnfiladeError
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from enfilade.methods.shared import per_catalogue
 from enfilade.museum import Museum, Row
 from enfilade_loader import distances
 
@@ -55,6 +56,16 @@ def floor_of(row: Row) -> str:
     )
 
 
+def floor_name(museum: Museum, floor: str) -> str:
+    named = next((row.get("name") for row in museum.floors if str(row["id"]) == floor), None)
+    return str(named or (f"Floor {floor}" if len(floor) in (1, 2) else floor))
+
+
+def room_name(museum: Museum, position: int) -> str:
+    name = museum.positions.rows[position].get("room") or museum.positions.names[position]
+    return str(name).replace("_", " ")
+
+
 def storey_of(floor: str) -> float:
     """A floor's number, NaN where its id is not one."""
     return float(floor) if floor.removeprefix("-").isdecimal() else np.nan
@@ -78,6 +89,7 @@ def plan_points(museum: Museum) -> np.ndarray:
     return points if any("x" in row for row in museum.positions.rows) else points * (1, -1)
 
 
+@per_catalogue
 def work_points(museum: Museum) -> tuple[np.ndarray, np.ndarray]:
     """Each work's own point or else its position's, and whether it is its own."""
     own = np.column_stack([distances.numbers(museum.works.rows, axis) for axis in "xy"])

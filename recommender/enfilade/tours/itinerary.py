@@ -9,7 +9,7 @@ import numpy as np
 
 from enfilade.museum import Museum
 from enfilade.query import Reason
-from enfilade.tours.building import floor_of
+from enfilade.tours.building import floor_name, floor_of, room_name
 from enfilade.tours.coverage import quality
 from enfilade.tours.outing import Outing, arrange
 from enfilade.tours.paths import Network, Paths
@@ -19,17 +19,6 @@ from enfilade.tours.wishes import Wishes
 
 Means = Literal["stairs", "lift", "unknown"]
 CLIMBS: dict[Means, str] = {"stairs": "take the stairs to", "lift": "take the lift to", "unknown": "go to"}
-
-
-def floor_name(museum: Museum, floor: str) -> str:
-    named = next((row.get("name") for row in museum.floors if str(row["id"]) == floor), None)
-    return str(named or (f"Floor {floor}" if len(floor) in (1, 2) else floor))
-
-
-def room_name(museum: Museum, position: int) -> str:
-    return str(museum.positions.rows[position].get("room") or museum.positions.names[position]).replace(
-        "_", " "
-    )
 
 
 def plan(museum: Museum, paths: Paths, request: TourRequest, viewing: np.ndarray, wishes: Wishes) -> Tour:

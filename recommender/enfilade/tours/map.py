@@ -8,7 +8,8 @@ from textwrap import shorten
 import numpy as np
 
 from enfilade.museum import Museum
-from enfilade.tours.itinerary import clock, floor_name, summary
+from enfilade.tours.building import floor_name
+from enfilade.tours.itinerary import clock, summary
 from enfilade.tours.plan import FloorPlan
 from enfilade.tours.shapes import Stop, Tour
 from enfilade.tours.svg import (
@@ -36,11 +37,18 @@ CROWDED, LARGE = 12, 100
 Numbered = list[tuple[int, Stop]]
 
 
-def floor_map(museum: Museum, floor: str, pictures: Mapping[str, str], tour: Tour | None = None) -> str:
-    """One floor with its part of a tour, if one is given. Its coordinates are the plan's metres."""
+def floor_map(
+    museum: Museum,
+    floor: str,
+    pictures: Mapping[str, str],
+    tour: Tour | None = None,
+    *,
+    names: Mapping[int, str] | None = None,
+) -> str:
+    """One floor in the plan's metres, with its part of a tour, or else with any `names` for its positions."""
     plan = FloorPlan(museum, floor, pictures.get(floor))
     if tour is None:
-        return document(plan.view_box, plan.name or "Plan", "The plan of this floor.", plan.draw())
+        return document(plan.view_box, plan.name or "Plan", "The plan of this floor.", plan.draw(names))
     box, drawing = _panel(plan, tour, 1.0)
     return document(box, plan.name or "Your tour", _in_words(_stops_on(tour, floor)), drawing)
 

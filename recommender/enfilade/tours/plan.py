@@ -2,15 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from textwrap import wrap
 
 import numpy as np
 
 from enfilade.museum import Museum
-from enfilade.tours.building import floor_of, plan_points, storey_of, walls_by_floor, work_points
-from enfilade.tours.itinerary import floor_name, room_name
+from enfilade.tours.building import (
+    floor_name,
+    floor_of,
+    plan_points,
+    room_name,
+    storey_of,
+    walls_by_floor,
+    work_points,
+)
 from enfilade.tours.svg import FAINT, INK, LETTER, PAPER, SOFT, Box, label, path, tag
 from enfilade_cypher.errors import UnknownId
 
@@ -102,10 +109,10 @@ class FloorPlan:
         self._taken = np.vstack([self._taken, [*middle, *half]])
         return float(middle[0]), float(middle[1])
 
-    def draw(self) -> str:
+    def draw(self, names: Mapping[int, str] | None = None) -> str:
         """The whole floor, as elements for an `svg` with this `view_box`."""
         self.avoid((point, point) for point in self.works)
-        return self.fabric() + self.room_names()
+        return self.fabric() + self.room_names(names)
 
     def fabric(self) -> str:
         """The picture, the walls and a dot for each work. With neither of the first two, the walkways."""
@@ -123,15 +130,19 @@ class FloorPlan:
         parts.append(path(self.walls, INK, unit * 0.11, class_="walls"))
         return tag("g", *parts, class_="floor", stroke_linecap="round", stroke_linejoin="round")
 
-    def room_names(self) -> str:
+    def room_names(self, names: Mapping[int, str] | None = None) -> str:
         """Each room's name near its middle, where there is room. A picture is taken to have its own.
 
-        A position whose works are all off view may be a store, so it is not named.
+        `names` are those of the positions to name. By default, one whose works are all off view is left out,
+        as it may be a store.
         """
         museum, rooms = self.museum, defaultdict(list)
-        public = museum.junctions | (museum.located_in.T @ museum.availability().offered > 0)
-        for position in [] if self.picture else self.positions[public[self.positions]].tolist():
-            rooms[room_name(self.museum, position)].append(position)
+        if names is None:
+            public = museum.junctions | (museum.located_in.T @ museum.availability().offered > 0)
+            names = {position: room_name(museum, position) for position in np.flatnonzero(public).tolist()}
+        for position in [] if self.picture else self.positions.tolist():
+            if position in names:
+                rooms[names[position]].append(position)
         left, top, width, height = self.view_box
         middles = {
             name: (self.points[at].min(axis=0) + self.points[at].max(axis=0)) / 2
@@ -142,13 +153,15 @@ class FloorPlan:
             for name, (x, y) in middles.items()
             if 0 <= x - left <= width and 0 <= y - top <= height
         }
-        size, names = self.unit * float(np.clip(3 / np.sqrt(len(middles) or 1), 0.55, 0.85)), []
+        size, labels = self.unit * float(np.clip(3 / np.sqrt(len(middles) or 1), 0.55, 0.85)), []
         for name, (x, y) in middles.items():
             lines = wrap(name, 14, max_lines=3, placeholder="…") or [""]
             if spot := self.place(
                 x, y, max(map(len, lines)) * LETTER * size, len(lines) * 1.15 * size, reach=3, shy=True
             ):
                 first = spot[1] - (len(lines) - 1) * 0.575 * size
-                names += [label(line, spot[0], first + n * 1.15 * size, size) for n, line in enumerate(lines)]
+                labels += [
+                    label(line, spot[0], first + n * 1.15 * size, size) for n, line in enumerate(lines)
+                ]
         halo = {"stroke": PAPER, "stroke_width": 3, "paint_order": "stroke", "stroke_linejoin": "round"}
-        return tag("g", *names, class_="rooms", fill=SOFT, text_anchor="middle", **halo)
+        return tag("g", *labels, class_="rooms", fill=SOFT, text_anchor="middle", **halo)
