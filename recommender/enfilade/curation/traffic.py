@@ -33,8 +33,12 @@ def in_person(views: Views) -> Views:
 def people(groups: np.ndarray, visitor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each group that occurs, in order, and how many different visitors it has."""
     span = int(visitor.max(initial=0)) + 1
-    pairs = np.sort(groups.astype(np.int64) * span + visitor)
-    return np.unique(pairs[np.diff(pairs, prepend=pairs[:1] - 1) > 0] // span, return_counts=True)
+    pairs = _without_repeats(groups.astype(np.int64) * span + visitor)  # far fewer to sort, for days or rooms
+    return np.unique(_without_repeats(np.sort(pairs)) // span, return_counts=True)
+
+
+def _without_repeats(values: np.ndarray) -> np.ndarray:
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
 
 
 def people_in(groups: np.ndarray, visitor: np.ndarray, size: int) -> np.ndarray:
