@@ -4,12 +4,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from enfilade_cypher.database import Database
+from enfilade_cypher.server.home import MAPPINGS
 from enfilade_loader.files import Mapping
 from enfilade_loader.graph.schema import stored_mapping
 
 
 def mapping_file(home: Path, source: str) -> Path:
-    return home / "mappings" / f"{quote(source, safe='')}.toml"
+    return home / MAPPINGS / f"{quote(source, safe='')}.toml"
 
 
 def kept_mapping(database: Database, home: Path, source: str) -> Mapping | None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from enfilade.experiments.design import Design
+from enfilade.methods.shared import quotient
 from enfilade.museum import Museum
 
 #: Seconds between two views past which the visitor was away.
@@ -38,7 +39,7 @@ def exposed(museum: Museum, design: Design, found: Mapping[str, Any], until: flo
     """The parties of an experiment, from the columns of `experiments/exposures`."""
     numbers = {arm.name: number for number, arm in enumerate(design.arms)}
     counts = {name: np.array(found[name], float) for name in ("shown", "opened", "closing", "followed")}
-    counts["followed"] = _ratio(counts["followed"], counts["shown"])
+    counts["followed"] = quotient(counts["followed"], counts["shown"], np.nan)
     arms = np.array([numbers.get(name, -1) for name in found["arms"]], int)
     values = counts | _viewing(museum, found["ids"], design.begins, until)
     return _parties(museum, found["ids"], arms, np.array(found["times"], float), values)
@@ -79,7 +80,7 @@ def _viewing(museum: Museum, ids: Sequence[str], since: float, until: float) -> 
     seconds = np.maximum(*(np.bincount(views.visitor, spans, count) for spans in (gaps, lengths)))
     return {
         "works": np.append(np.diff(seen.indptr), 0.0)[numbers],
-        "rating": np.append(_ratio(rated.sum(axis=1), np.diff(rated.indptr)), np.nan)[numbers],
+        "rating": np.append(quotient(rated.sum(axis=1), np.diff(rated.indptr), np.nan), np.nan)[numbers],
         "minutes": seconds[numbers] / 60,
     }
 
@@ -94,13 +95,11 @@ def _parties(
     party = np.array([codes.setdefault(museum.parties[n], len(codes)) for n in numbers[kept].tolist()], int)
     first = kept[np.unique(party, return_index=True)[1]]
     means = {
-        name: _ratio(
-            np.bincount(party, np.nan_to_num(column[kept])), np.bincount(party, ~np.isnan(column[kept]))
+        name: quotient(
+            np.bincount(party, np.nan_to_num(column[kept])),
+            np.bincount(party, ~np.isnan(column[kept])),
+            np.nan,
         )
         for name, column in values.items()
     }
     return Parties(arms[first], times[first], np.bincount(party), means)
-
-
-def _ratio(totals: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    return totals / np.where(counts > 0, counts, np.nan)
