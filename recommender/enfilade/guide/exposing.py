@@ -8,12 +8,13 @@ from msgspec import Meta, Struct
 
 from enfilade.experiments.design import IMPERSONAL, MOST_NOTED, Arm, Design, running
 from enfilade.guide.answers import answers
-from enfilade.guide.models import Choice
+from enfilade.guide.models import Choice, fitted_for
 from enfilade.guide.serving import Serving
-from enfilade.guide.visiting import UNKNOWN_TOKEN, LiveVisitor, Visiting, hashed
+from enfilade.guide.visiting import UNKNOWN_TOKEN, LiveVisitor, Visiting
 from enfilade.query import Answer, Mode, Request, checked, resolve
 from enfilade.tours.shapes import Tour, TourRequest
 from enfilade_cypher.errors import NotAllowed, UnknownId
+from enfilade_cypher.values import hashed
 
 
 class Opening(Struct, forbid_unknown_fields=True):
@@ -100,4 +101,4 @@ class Exposing(Visiting, Serving):
 
 
 def choice_of(arm: Arm, mode: Mode) -> Choice:
-    return Choice(arm.method, mode, None, json.dumps(arm.settings, sort_keys=True))
+    return Choice(arm.method, fitted_for(arm.method, mode), None, json.dumps(arm.settings, sort_keys=True))

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from enfilade.methods import method
+from enfilade.methods import DEFAULT, method
 from enfilade.methods.scorer import Scorer
 from enfilade.museum import Museum, Row
 from enfilade.query import Mode, Steps
@@ -37,12 +37,18 @@ class Model:
     learned: str  # the stamp of what it was fitted on
     corrections: list[Row]  # of the museum that the scorer holds, and may ask what is on offer
     uses: int = 0
+    wanted: bool = True  # whether it was used since a server last looked
 
     def use(self) -> Scorer:
-        self.uses += 1
+        self.uses, self.wanted = self.uses + 1, True
         if self.uses == REGULAR:
             threading.Thread(target=self.scorer.prepare, name="enfilade-prepare").start()
         return self.scorer
+
+
+def fitted_for(name: str, mode: Mode) -> Mode:
+    """The mode whose model answers this one. The default method learns the same for an exhibit as in general."""
+    return "general" if mode == "exhibit" and name == DEFAULT else mode
 
 
 def lesson(snapshot: Snapshot, choice: Choice) -> str:

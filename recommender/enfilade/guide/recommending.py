@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from enfilade.cluster import spread
 from enfilade.guide.answers import answers
 from enfilade.guide.core import Core, Edition
-from enfilade.guide.models import Choice
+from enfilade.guide.models import Choice, fitted_for
 from enfilade.methods import DEFAULT, GRAPHS, method
 from enfilade.methods.pagerank import PageRank
 from enfilade.methods.scorer import Scorer
@@ -43,6 +43,10 @@ class Recommending(Core):
         if request.engine == "gds":
             return self._answer_all(edition, [request], [query])[0]
         return answers(edition.museum, choice.method, edition.scorer(choice), [request], [query])[0]
+
+    def answer_many(self, requests: list[Request]) -> list[Answer]:
+        edition = self.edition
+        return self._answer_all(edition, requests, [resolve(edition.museum, request) for request in requests])
 
     def recommend_many(self, batch: Iterable[Mapping[str, Any]]) -> list[Answer]:
         """Answer queries together, in their order. A mistake names the query, counting from 1."""
@@ -131,7 +135,7 @@ def choose(museum: Museum, request: Request, mode: Mode) -> Choice:
     method(name)
     if request.steps is not None or request.engine == "gds":
         raise EnfiladeError(f"`steps` and the engine gds are for {', '.join(GRAPHS)}, not for {name}.")
-    return Choice(name, mode)
+    return Choice(name, fitted_for(name, mode))
 
 
 @dataclass(frozen=True)

@@ -24,15 +24,17 @@ async def recommend(request: Request) -> Response:
     """What to see. With a visitor's token, their stored views come before those in the body."""
     asked, held = await _question(request, query.Request), guide(request)
     if bearer(request) is None and held.is_quick(asked):
-        return reply(held.answer(asked))
+        return reply(await request.app.state.gathering.answer(asked))
     return await _answered(request, asked, held.answer, held.recommend_to)
 
 
 @router.post("/tours", **described(TourRequest, Tour, token=False))
 async def tour(request: Request) -> Response:
     """Which works to see, in which order, and the way between them."""
-    held = guide(request)
-    return await _answered(request, await _question(request, TourRequest), held.plan_tour, held.tour_for)
+    asked, held = await _question(request, TourRequest), guide(request)
+    if not is_staff(request):
+        held.require_public_places(asked)
+    return await _answered(request, asked, held.plan_tour, held.tour_for)
 
 
 @router.post("/interview", **described(InterviewRequest, Step, token=False))

@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect
 from enfilade.guide import Guide
 from enfilade.web import api, experiments, studio, visitor
 from enfilade.web.calls import SCHEMAS, Problem, described, reply, require_staff
+from enfilade.web.gathering import Gathering
 from enfilade.web.limits import Allowance, is_local
 from enfilade.web.observing import Observing, metrics
 from enfilade_cypher.errors import EnfiladeError, NotAllowed, Unavailable
@@ -25,6 +26,7 @@ def create_app(guide: Guide, *, rate: float = 200, arrivals: float = 60, **optio
     app = FastAPI(title="Enfilade", version="1", docs_url=None, redoc_url=None, **options)
     app.state.guide, app.state.staff_token = guide, staff_token(guide.home)
     app.state.arrivals = Allowance(arrivals / 60, arrivals * BURST)
+    app.state.gathering = Gathering(guide)
     app.add_middleware(Observing, allowance=Allowance(rate, rate * BURST))
     for module in (api, experiments, studio, visitor):
         app.include_router(module.router)
