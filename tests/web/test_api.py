@@ -1,9 +1,14 @@
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi.testclient import TestClient
 
+from enfilade.query import Request
 from enfilade.web.app import create_app
+from enfilade.web.gathering import Gathering
+from enfilade_cypher.errors import UnknownId
 
 
 def ids(response):
@@ -18,6 +23,21 @@ def test_http_gives_what_python_gives(client, sample_guide):
     tour = client.post("/v1/tours", json={"stops": 3}).json()
     assert [stop["id"] for stop in tour["stops"]] == [stop.id for stop in sample_guide.tour(stops=3).stops]
     assert client.post("/v1/interview").json()["question"]["id"] == sample_guide.interview().question.id
+
+
+def test_requests_that_arrive_together_get_their_own_answers_and_refusals(sample_guide):
+    asked = [Request(views=[f"p{n}"], top=n % 7, mode="next" if n % 3 else None) for n in range(1, 71)]
+    asked[40].views = ["unknown"]
+
+    async def at_once():
+        gathering = Gathering(sample_guide)
+        return await asyncio.gather(*map(gathering.answer, asked), return_exceptions=True)
+
+    with ThreadPoolExecutor() as apart:  # Playwright may be running a loop in this thread
+        found = apart.submit(asyncio.run, at_once()).result()
+    assert isinstance(found.pop(40), UnknownId)
+    for request, answer in zip(asked[:40] + asked[41:], found, strict=True):
+        assert [item.id for item in answer.items] == [item.id for item in sample_guide.answer(request).items]
 
 
 def test_a_view_changes_the_very_next_answer_and_counts_once(client, arrive):
@@ -112,10 +132,10 @@ def test_metrics_are_for_this_machine_and_for_staff(client, staff):
     assert 'route="GET /healthz",status="200"' in client.get("/metrics", headers=staff).text
 
 
-def test_no_public_answer_tells_where_a_work_is_stored(client, cypher):
+def test_no_public_answer_names_a_stored_work_or_its_store(client, cypher):
     cypher(
         "MATCH (work:Presentation {id: 'p12'})-[old:LOCATED_IN]->(), (door:Position {id: 'entrance'}) DELETE old "
-        "SET work.on_view = false, work.shelf = 'VAULT shelf' "
+        "SET work.on_view = false, work.shelf = 'VAULT shelf', work.title = 'VAULT title' "
         "CREATE (work)-[:LOCATED_IN]->(:Position {id: 'VAULT', name: 'VAULT', room: 'VAULT', floor: 0, x: 1, y: 1})"
         "-[:WALKWAY {metres: 5}]->(door)"
     )

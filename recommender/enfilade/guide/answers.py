@@ -53,13 +53,13 @@ def answers(
             ]
         found.append(Answer(items, method))
     if explained:
-        _explain(scorer, explained)
+        _explain(museum, scorer, explained)
     return found
 
 
-def _explain(scorer: Scorer, explained: list[tuple[Query, list[int], list[Item]]]) -> None:
+def _explain(museum: Museum, scorer: Scorer, explained: list[tuple[Query, list[int], list[Item]]]) -> None:
     queries, works, lists = zip(*explained, strict=True)
-    for items, causes in zip(lists, scorer.reasons(queries, works), strict=True):
+    for items, causes in zip(lists, scorer.told(museum, queries, works), strict=True):
         for item, reasons in zip(items, causes, strict=True):
             item.reasons = reasons
             item.reason = reasons[0].text if reasons else Scorer.why

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from enfilade.museum import Museum
 from enfilade.query import Query, Reason
 
 
@@ -25,6 +26,17 @@ class Scorer(ABC):
     def reasons(self, queries: Sequence[Query], works: Sequence[Sequence[int]]) -> list[list[list[Reason]]]:
         """For each query and each of its works, the main causes of the score, strongest first."""
         return [[[Reason("method", self.why)] for _ in listed] for listed in works]
+
+    def told(
+        self, museum: Museum, queries: Sequence[Query], works: Sequence[Sequence[int]]
+    ) -> list[list[list[Reason]]]:
+        """The reasons that may be given: none that names a work which is not on offer."""
+        offered, found = museum.availability().offered, []
+        for query, lists in zip(queries, self.reasons(queries, works), strict=True):
+            if secret := {museum.works.ids[work] for work in query.works if not offered[work]}:
+                lists = [[reason for reason in reasons if reason.source not in secret] for reasons in lists]
+            found.append(lists)
+        return found
 
     def varied(self, works: list[int], scores: list[float], top: int) -> tuple[list[int], list[float]]:
         """Choose `top` of the candidates, which come best first and leave with falling scores."""

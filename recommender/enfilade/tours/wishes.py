@@ -27,7 +27,7 @@ class Party:
     """The people on a tour. Whoever asks is one of a group only if they say something of their own taste."""
 
     def __init__(self, museum: Museum, request: TourRequest) -> None:
-        asking = resolve(museum, request)
+        self.museum, asking = museum, resolve(museum, request)
         shared = Request(at=request.at, mode=asking.mode, exhibit=request.exhibit)
         others = [
             resolve(museum, replace(shared, views=one.views, themes=one.themes)) for one in request.group
@@ -56,9 +56,8 @@ class Wishes:
         keenest = self.each[:, works].argmax(axis=0)
         speaking = np.unique(keenest).tolist()
         shares = [np.array(works)[keenest == number].tolist() for number in speaking]
-        found = (
-            self.scorer.reasons([self.party.people[number] for number in speaking], shares) if works else []
-        )
+        people = [self.party.people[number] for number in speaking]
+        found = self.scorer.told(self.party.museum, people, shares) if works else []
         strongest = {
             work: causes[0] if causes else Reason("method", Scorer.why)
             for share, of_share in zip(shares, found, strict=True)
