@@ -32,8 +32,21 @@ def test_retention_is_still_enforced_after_a_round_that_failed():
         return 0
 
     guide = SimpleNamespace(
-        in_touch=True, erase_again=erase_again, enforce_retention=lambda: done.append("retention") or 0
+        in_touch=True,
+        erase_again=erase_again,
+        enforce_retention=lambda: done.append("retention") or 0,
+        shed=list,
     )
     rounds = iter([False, False, False, True])
     _keep_up(guide, SimpleNamespace(wait=lambda _: next(rounds)))
     assert done == ["again", "again", "retention"]
+
+
+def test_a_method_that_nobody_asks_for_any_more_is_dropped(sample_guide):
+    sample_guide.recommend(method="ease")
+    for _ in range(2):
+        sample_guide.recommend(method="nearest")
+        sample_guide.shed()
+    kept = {choice.method for choice in sample_guide.edition.models}
+    assert "ease" not in kept
+    assert kept >= {"nearest", "learned-walk"}

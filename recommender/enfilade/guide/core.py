@@ -17,6 +17,7 @@ from enfilade.store import cache
 from enfilade.store.snapshot import Snapshot, current
 from enfilade_cypher.database import Database
 from enfilade_cypher.errors import EnfiladeError
+from enfilade_cypher.server.home import CACHE, make_home
 from enfilade_cypher.settings import find_home
 
 #: Seconds between two looks at the graph by a guide that follows it.
@@ -50,6 +51,7 @@ class Edition:
             model = old
             if (old.learned, old.corrections) != (lesson(self.snapshot, choice), self.museum.corrections):
                 model = fitted(self.folder, self.snapshot, choice, background=background)
+                model.wanted = old.wanted
                 if background and old.uses >= REGULAR:
                     model.scorer.prepare()
                     model.uses = old.uses
@@ -102,7 +104,7 @@ class Core:
     def _catch_up(self) -> Edition:
         """Read what changed. While the nodes keep their numbers, the old models answer until they are refitted."""
         with self._reading:
-            old, folder = self._edition, self.home / "cache"
+            old, folder = self._edition, self.home / CACHE
             held = old.snapshot if old else cache.load(folder / "snapshot")
             snapshot = current(self.database, held)
             if old is not None and snapshot is held:
@@ -111,6 +113,7 @@ class Core:
             if reread and (held is None or held.stamp != snapshot.stamp):
                 forget_models(folder)
             if reread or (old is None and snapshot is not held):
+                make_home(self.home)
                 cache.save(folder / "snapshot", snapshot)
             edition = Edition(snapshot, folder)
             if old is not None and _same_nodes(old.museum, edition.museum):

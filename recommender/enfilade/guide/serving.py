@@ -20,6 +20,16 @@ class Serving(Catalogue):
         with suppress(EnfiladeError):  # a museum can have nothing to tour
             self.tour(stops=1)
 
+    def shed(self) -> None:
+        """Drop the models that nobody has used since the last call, which would otherwise be refitted for ever."""
+        self.warm()
+        with self._refitting:
+            models = self.edition.models
+            for choice, model in list(models.items()):
+                if not model.wanted:
+                    del models[choice]
+                model.wanted = False
+
     def is_quick(self, request: Request) -> bool:
         """Whether this takes less time to answer than to hand to another thread."""
         edition = self.edition

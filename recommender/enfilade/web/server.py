@@ -18,7 +18,7 @@ from enfilade_cypher.errors import EnfiladeError
 
 #: How the parent tells its workers what it was asked for.
 OPTIONS = "_ENFILADE_SERVE"
-#: Seconds between two rounds of enforcing the retention period.
+#: Seconds between two rounds of enforcing the retention period and dropping unused models.
 UPKEEP = 3600
 
 log = logging.getLogger("enfilade")
@@ -31,10 +31,7 @@ def run(home: Path, host: str, port: int, workers: int, proxy: str, rate: float,
         raise EnfiladeError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
         ) from None
-    # Fit once here, so that a mistake is one message and each worker finds its models in the cache.
-    with Guide.open(home, follow=False) as guide:
-        guide.erase_again()
-        guide.warm()
+    _fill_cache(home)
     with tempfile.TemporaryDirectory() as counters:
         os.environ[OPTIONS] = json.dumps(
             {"home": str(home), "rate": rate / workers, "arrivals": arrivals / workers}
@@ -61,6 +58,13 @@ def run(home: Path, host: str, port: int, workers: int, proxy: str, rate: float,
                 },
             },
         )
+
+
+def _fill_cache(home: Path) -> None:
+    """Fit once, so that a mistake is one message, and the workers map one copy of each model between them."""
+    with Guide.open(home, follow=False) as guide:
+        guide.erase_again()
+        guide.warm()
 
 
 def worker() -> Any:
@@ -94,6 +98,7 @@ def _keep_up(guide: Guide, stopping: threading.Event) -> None:
                         "Erased %d visitors who were past the retention period or erased before.", erased
                     )
                 due = UPKEEP
+                guide.shed()
         except EnfiladeError:
             pass  # the database is away, which the guide has already logged
         except Exception:
