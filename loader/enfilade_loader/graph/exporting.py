@@ -10,14 +10,14 @@ from enfilade_loader.graph.columns import frame_of
 from enfilade_loader.graph.describing import describe
 from enfilade_loader.graph.merging import BY_HAND
 from enfilade_loader.graph.records import Records, VisitorEdges
-from enfilade_loader.graph.schema import exclusive, require_museum
+from enfilade_loader.graph.schema import exclusive
 from enfilade_loader.graph.views import VISITORS_PER_READ, stored_views
 from enfilade_loader.tables import COLUMNS, REQUIRED, Tables
 
 
 def export(database: Database) -> Tables:
     """Loading the result into an empty database gives the same graph. It waits for a running load."""
-    require_museum(database)
+    database.require_museum()
     with exclusive(database, commit=False) as transaction:
         catalogue = read_catalogue(transaction)
         visitors = sorted(

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from enfilade.museum import Nodes, Row
 from enfilade_cypher.database import Database
+from enfilade_cypher.values import native
 
 KINDS = {"works": "presentation", "positions": "position", "themes": "theme", "exhibits": "exhibit"}
 EDGES = {
@@ -55,11 +56,7 @@ def _id(node: tuple[int, Row]) -> str:
 
 def plain(row: Row) -> Row:
     """Properties with the driver's dates and times as Python's."""
-    return {
-        name: value.to_native() if hasattr(value, "to_native") else value
-        for name, value in row.items()
-        if value is not None
-    }
+    return {name: native(value) for name, value in row.items() if value is not None}
 
 
 def _matrix(edges: Row, starts: np.ndarray, ends: np.ndarray) -> csr_array:

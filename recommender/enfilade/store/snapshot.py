@@ -9,7 +9,6 @@ from enfilade.store.cache import digest
 from enfilade.store.catalogue import plain, read_catalogue
 from enfilade.store.visits import read_visits, with_visits
 from enfilade_cypher.database import Database
-from enfilade_cypher.errors import EnfiladeError
 from enfilade_cypher.version import commits
 
 #: The museum's fields that decide what is offered and how methods are set, but that no method learns from.
@@ -30,10 +29,7 @@ def current(database: Database, held: Snapshot | None) -> Snapshot:
     """`held` where nothing was committed, `held` with what the ledger counted, or else a whole new reading."""
     if held is not None and database.version() == held.version:
         return held
-    if not database.has_museum():
-        raise EnfiladeError(
-            "No museum is loaded here yet. Run `enfilade load FOLDER`, or try `enfilade demo`."
-        )
+    database.require_museum()
     while True:
         version, ledger, uncounted = _moment(database)
         if held is not None and uncounted is not None and uncounted == held.uncounted:
