@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from enfilade import Guide
-from enfilade.tours.shapes import TourRequest
 from enfilade.web.app import create_app
 from enfilade_cypher.errors import EnfiladeError
 from tests.support.museums import make_museum
@@ -104,12 +103,23 @@ def test_what_is_not_public_is_answered_as_what_does_not_exist(client):
 
 
 @pytest.mark.parametrize("key", ["at", "start", "end"])
-def test_a_request_may_name_only_positions_where_visitors_go(held, key):
-    for id in (HALL, "<Hall>", "entrance"):
-        held.require_public_places(TourRequest(**{key: id}))
-    for id in ("store", "vault", "closed", "none"):
-        with pytest.raises(EnfiladeError, match=f"^No position '{id}' is open to visitors.$"):
-            held.require_public_places(TourRequest(**{key: id}))
+def test_only_staff_can_tour_from_or_to_a_store_and_a_closed_gallery_is_called_closed(
+    sample_guide, cypher, key
+):
+    cypher(
+        "MATCH (door:Position {id: 'entrance'}) CREATE (:Presentation {id: 'crate', on_view: false})"
+        "-[:LOCATED_IN]->(:Position {id: 'store', name: 'SECRET'})-[:WALKWAY {metres: 5}]->(door)"
+    )
+    sample_guide.correct("close", ["room-2a"])
+    client = TestClient(create_app(sample_guide))
+
+    def ask(id, **headers):
+        return client.post("/v1/tours", json={key: id, "stops": 1}, headers=headers)
+
+    assert ask("store").text == ask("stare").text.replace("stare", "store")
+    assert ask("store").status_code == ask("SECRET").status_code == 422
+    assert ask("store", Authorization=f"Bearer {client.app.state.staff_token}").status_code == 200
+    assert "is closed" in ask("room-2a").text and ask("entrance").status_code == 200
 
 
 def test_the_map_names_rooms_in_the_language(client):

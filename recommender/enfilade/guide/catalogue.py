@@ -9,10 +9,9 @@ from enfilade.guide import public
 from enfilade.guide.erasing import Erasing
 from enfilade.guide.public import Named, Place, Welcome, Works
 from enfilade.guide.touring import Touring
-from enfilade.query import Request
 from enfilade.tours.building import floor_of
 from enfilade.tours.shapes import TourRequest
-from enfilade_cypher.errors import EnfiladeError
+from enfilade_cypher.errors import UnknownId
 
 #: Themes that a visitor is offered to choose from.
 THEMES = 10
@@ -81,13 +80,12 @@ class Catalogue(Touring, Erasing):
             return None
         return public.place(museum.positions.rows[number], language)
 
-    def require_public_places(self, request: Request) -> None:
-        """Refuse a request that names a position where visitors do not go, just as one that does not exist."""
+    def require_public_places(self, request: TourRequest) -> None:
+        """Refuse a tour from or to a store, in the words that an unknown position gets."""
         museum = self.museum
-        ends = (request.start, request.end) if isinstance(request, TourRequest) else ()
-        for id in (request.at, *ends):
-            if id is not None and not public.is_public(museum, id):
-                raise EnfiladeError(f"No position {id[:100]!r} is open to visitors.")
+        for id in (request.at, request.start, request.end):
+            if id is not None and public.stores(museum)[museum.positions.find(id)]:
+                raise UnknownId("position", id)
 
     def places(self, language: str | None = None) -> list[Place]:
         """Every position where visitors go."""

@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from enfilade.methods.shared import per_catalogue
 from enfilade.museum import Museum, Row, Views
-from enfilade_cypher.errors import UnknownId
 
 #: A work is marked once this many visitors have rated it, and their last ratings have this mean.
 RATERS, HIGH = 5, 4.0
@@ -164,19 +163,23 @@ def highly_rated(museum: Museum, chosen: np.ndarray) -> list[bool]:
 
 
 def public_positions(museum: Museum) -> np.ndarray:
-    """Per position: whether visitors go there. A store holds nothing on offer, and is no junction of walkways."""
-    today, passed = museum.availability(), np.zeros(len(museum.positions), bool)
+    """Per position: whether visitors go there today."""
+    today = museum.availability()
+    return today.open & ((museum.located_in.T @ today.offered > 0) | _passages(museum))
+
+
+@per_catalogue
+def stores(museum: Museum) -> np.ndarray:
+    """Per position: whether it is never meant for visitors. A gallery that is closed for now is no store."""
+    shown = [row.get("on_view") is not False and not row.get("_retired") for row in museum.works.rows]
+    return (museum.located_in.T @ np.array(shown, bool) == 0) & ~_passages(museum)
+
+
+@per_catalogue
+def _passages(museum: Museum) -> np.ndarray:
+    """Per position: whether it holds no work, and is the entrance or on a walkway."""
     ids = {row[end] for row in museum.walkways for end in ("from", "to")} | {museum.entrance}
-    passed[[museum.positions.index[id] for id in ids if id]] = True
-    return today.open & ((museum.located_in.T @ today.offered > 0) | (museum.junctions & passed))
-
-
-def is_public(museum: Museum, position: str) -> bool:
-    """Whether this is the id or name of a position where visitors go."""
-    try:
-        return bool(public_positions(museum)[museum.positions.find(position)])
-    except UnknownId:
-        return False
+    return museum.junctions & np.array([id in ids for id in museum.positions.ids], bool)
 
 
 def _address(value: Any) -> str | None:
