@@ -102,6 +102,18 @@ def test_a_step_free_tour_leaves_out_the_loft_and_refuses_to_add_it(address, pho
     assert planned(visitor) == {"a", "b", "c", "j/1+&"}
 
 
+def test_a_tour_goes_on_when_the_room_that_the_visitor_is_in_closes(guide, address, phone):
+    visitor = phone(f"{address}/?at=loft")
+    visitor.tap("Decline and begin")
+    visitor.leaving(lambda: visitor.page.evaluate("location.hash = 'start'"))
+    visitor.tap("Skip to my tour")
+    assert (visitor.heading, visitor.stored["at"]) == ("Urn", "loft")
+    visitor.tap("I am here")
+    guide.correct("close", ["loft"])
+    visitor.tap("Seen it")
+    assert planned(visitor) == {"a", "b", "c", "j/1+&"} and visitor.stored["at"] is None
+
+
 def test_an_exhibit_lists_its_presentations_in_the_recommended_order_with_the_mark(guide, address, phone):
     visitor = phone(f"{address}/?at=door", viewport={"width": 320, "height": 600})
     visitor.page.route("http://127.0.0.1/b", lambda route: route.fulfill(path=STATIC / "doors.svg"))

@@ -30,6 +30,8 @@ const workCopy = (work) => [`work ${work.id}`, { answer: work, language: state.l
 
 export const readMuseum = async () => Object.assign(museum, await read('/v1/museum'));
 export const place = (id) => read('/v1/position', { id });
+/** The same, but never from a copy, which may be of a room that has since closed. */
+export const placeNow = (id) => call('GET', `/v1/position?${query([['id', id]])}`, { seconds: 8 });
 export const floorPlan = (floor) => read('/v1/floors/map', { floor });
 export const search = (keys) => read('/v1/presentations', keys);
 export const known = (id) => copyOf(`work ${id}`)?.value.answer;

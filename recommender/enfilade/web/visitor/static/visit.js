@@ -1,5 +1,5 @@
 // The visit itself: what was seen, and the questions that it lets us put to the guide.
-import { floorPlan, known, learn, museum, onOffer, place, search } from './catalogue.js';
+import { floorPlan, known, learn, museum, onOffer, placeNow, search } from './catalogue.js';
 import { call, NoSignal, offline, otherwise } from './network.js';
 import { disown, post, randomId, token } from './outbox.js';
 import { change, state } from './state.js';
@@ -93,7 +93,7 @@ async function dropWhatIsGone() {
   const { done = [], exclude = [], include = [] } = state.outing ?? {};
   const rated = [...state.views, ...state.answers].map((view) => view.presentation);
   const offered = await onOffer([...new Set([...rated, ...state.skipped, ...done, ...exclude, ...include])]);
-  const here = state.at && (await place(state.at).catch(otherwise()));
+  const here = state.at && (await placeNow(state.at).catch(otherwise()));
   change(() => {
     for (const list of ['views', 'answers'])
       state[list] = state[list].filter((view) => offered.has(view.presentation));
