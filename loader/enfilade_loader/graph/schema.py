@@ -82,10 +82,6 @@ def prepare(database: Database) -> None:
     database.write("schema/create", format=FORMAT, settings=DEFAULTS)
 
 
-def require_museum(database: Database) -> None:
-    database.require_museum()
-
-
 def settings(database: Database, **changes: Any) -> dict[str, Any]:
     """Every setting, after storing the changes. This does not link again."""
     changes = checked(changes)
