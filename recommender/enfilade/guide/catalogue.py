@@ -9,6 +9,7 @@ from enfilade.guide import public
 from enfilade.guide.erasing import Erasing
 from enfilade.guide.public import Named, Place, Welcome, Works
 from enfilade.guide.touring import Touring
+from enfilade.query import Request
 from enfilade.tours.building import floor_of
 from enfilade.tours.shapes import TourRequest
 from enfilade_cypher.errors import UnknownId
@@ -80,10 +81,11 @@ class Catalogue(Touring, Erasing):
             return None
         return public.place(museum.positions.rows[number], language)
 
-    def require_public_places(self, request: TourRequest) -> None:
-        """Refuse a tour from or to a store, in the words that an unknown position gets."""
+    def require_public_places(self, request: Request) -> None:
+        """Refuse a request that names a store, in the words that an unknown position gets."""
         museum = self.museum
-        for id in (request.at, request.start, request.end):
+        ends = (request.start, request.end) if isinstance(request, TourRequest) else ()
+        for id in (request.at, *ends):
             if id is not None and public.stores(museum)[museum.positions.find(id)]:
                 raise UnknownId("position", id)
 
