@@ -62,6 +62,17 @@ REQUIRED: dict[str, tuple[str, ...]] = {
     "views": ("visitor", "presentation"),
     "walls": ("floor", "xs", "ys"),
 }
+#: An export's RECOMMENDED edges.
+SCORES = pl.Schema(
+    {
+        "visitor": TEXT,
+        "presentation": TEXT,
+        "rank": pl.Int64(),
+        "score": NUMBER,
+        "method": TEXT,
+        "reason": TEXT,
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -80,3 +91,4 @@ class Tables:
     by_label: bool = False
     visit_gap: float | None = None
     notes: tuple[str, ...] = ()
+    scores: pl.DataFrame = field(default_factory=SCORES.to_frame)

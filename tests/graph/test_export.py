@@ -27,7 +27,8 @@ CREATE (a)-[:SIMILAR_TO]->(d), (d)-[:HAS_THEME]->(sea), (r0)-[:WALKWAY {_source:
   (live:Visitor {id: 'live', _token: 'l', _staff: true, _created: datetime()}),
   (live)-[:VIEWED {event: '007', rating: 4.0, time: datetime(), order: 99}]->(a),
   (live)-[:ASSIGNED {arm: 'one'}]->(test), (live)-[:SHOWN {time: datetime()}]->(d),
-  (v1)-[:RECOMMENDED {rank: 1, score: 0.5, method: 'ease'}]->(d)
+  (v1)-[:RECOMMENDED {rank: 1, score: 0.5, method: 'ease'}]->(d), (live)-[:RECOMMENDED {rank: 'first'}]->(d),
+  (live)-[:RECOMMENDED {rank: 2, score: 0.1, method: 'ease', reason: '=why'}]->(a)
 """
 
 
@@ -49,6 +50,28 @@ def test_a_lived_in_museum_comes_back_the_same_from_its_files(guide, database, c
     wipe(database)
     guide.load(tmp_path / "export")
     assert dump() == before
+
+
+def test_scores_are_exported_as_columns_and_damaged_ones_refused(guide, database, tmp_path):
+    load(database, museum())
+    written = guide.score(method="popularity")["recommendations"]
+    guide.export(tmp_path)
+    assert len(pl.read_parquet(tmp_path / "enfilade-scores.parquet")) == written > 0
+    assert "RECOMMENDED" not in (tmp_path / "enfilade.json").read_text()
+    pl.DataFrame({"visitor": [1]}).write_parquet(tmp_path / "enfilade-scores.parquet")
+    with pytest.raises(EnfiladeError, match="not as Enfilade wrote it"):
+        guide.load(tmp_path)
+
+
+def test_an_export_with_its_scores_among_the_records_loads_whole(database, cypher):
+    scores = {
+        "type": "RECOMMENDED",
+        "label": "Presentation",
+        "rows": [["v1", "d", {"rank": 1, "score": 0.5}]],
+    }
+    load(database, museum(records={"visitors": [{"id": "v1"}], "visitor_edges": [scores]}))
+    found = cypher("MATCH (v)-[r:RECOMMENDED]->(w) RETURN [v.id, w.id, properties(r)] AS row")
+    assert [one["row"] for one in found] == scores["rows"]
 
 
 def test_the_tables_show_the_museum_as_it_is(database):

@@ -35,8 +35,8 @@ def parse(path: Path, text: bytes, first_line: int = 1, digits: bool = False) ->
     raise too_deep(path)
 
 
-def read_json(path: Path, digits: bool = False) -> Any:
-    return parse(path, as_utf8(contents(path, DOCUMENT_BYTES)), digits=digits)
+def read_json(path: Path, digits: bool = False, limit: int = DOCUMENT_BYTES) -> Any:
+    return parse(path, as_utf8(contents(path, limit)), digits=digits)
 
 
 def read_json_lines(path: Path) -> dict[int, Any]:

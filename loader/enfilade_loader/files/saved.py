@@ -5,6 +5,7 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
 import polars as pl
 
 from enfilade_cypher.errors import EnfiladeError
@@ -14,7 +15,7 @@ from enfilade_loader.files.plan import PLAN, write_plan
 from enfilade_loader.files.times import ISO
 from enfilade_loader.tables import COLUMNS, FLAG, NUMBER, TEXT, TIME, Tables
 
-RECORDS, MANIFEST = "enfilade.json", "columns.json"
+RECORDS, MANIFEST, SCORED = "enfilade.json", "columns.json", "enfilade-scores.parquet"
 SCALARS: dict[str, pl.DataType] = {
     "text": TEXT,
     "integer": pl.Int64(),
@@ -36,7 +37,7 @@ class Written:
 def write_folder(tables: Tables, folder: Path | str) -> None:
     """Replaces the tables of an earlier export. No file is replaced until all are written."""
     folder = Path(folder)
-    names = [*(f"{table}.csv" for table in COLUMNS if table != "walls"), PLAN, RECORDS, MANIFEST]
+    names = [*(f"{table}.csv" for table in COLUMNS if table != "walls"), PLAN, RECORDS, MANIFEST, SCORED]
     drafts = {name: folder / f".{name}.partial" for name in names}
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -49,7 +50,9 @@ def write_folder(tables: Tables, folder: Path | str) -> None:
                 manifest[table] = vars(write_table(table, frame, drafts[f"{table}.csv"]))
         for name, content in ((RECORDS, tables.records), (MANIFEST, manifest)):
             if content:
-                drafts[name].write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", "utf-8")
+                drafts[name].write_bytes(msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n")
+        if len(tables.scores):
+            tables.scores.write_parquet(drafts[SCORED])
         for name, draft in drafts.items():
             if draft.exists():
                 draft.replace(folder / name)

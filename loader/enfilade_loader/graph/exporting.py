@@ -5,6 +5,7 @@ from collections import Counter
 import polars as pl
 
 from enfilade_cypher.database import Database
+from enfilade_cypher.progress import track
 from enfilade_loader.graph.catalogue import LABELS, Catalogue, Properties, batches, read_catalogue
 from enfilade_loader.graph.columns import frame_of
 from enfilade_loader.graph.describing import describe
@@ -12,7 +13,7 @@ from enfilade_loader.graph.merging import BY_HAND
 from enfilade_loader.graph.records import Records, VisitorEdges
 from enfilade_loader.graph.schema import exclusive
 from enfilade_loader.graph.views import VISITORS_PER_READ, stored_views
-from enfilade_loader.tables import COLUMNS, REQUIRED, Tables
+from enfilade_loader.tables import COLUMNS, REQUIRED, SCORES, Tables
 
 
 def export(database: Database) -> Tables:
@@ -27,11 +28,13 @@ def export(database: Database) -> Tables:
         views = stored_views(database, ids, everything=True).sort("order", maintain_order=True)
         for load in transaction.run("load/unfinished"):
             views = views.filter(~pl.col("order").is_between(load["first"], load["last"]))
-        edges = [
-            VisitorEdges(**group)
-            for batch in batches(ids, VISITORS_PER_READ)
-            for group in transaction.run("export/edges", visitors=batch)
-        ]
+        edges, scores = [], [SCORES.to_frame()]
+        for batch in track(list(batches(ids, VISITORS_PER_READ)), "Reading scores"):
+            for group in transaction.run("export/edges", visitors=batch):
+                if group.pop("scored"):
+                    scores.append(pl.DataFrame(group["rows"], SCORES, orient="row"))
+                else:
+                    edges.append(VisitorEdges(**group))
     frames = _frames(catalogue)
     sources = Counter(work.get("_source") for work in catalogue.works().values())
     source = next((name for name, _ in sources.most_common() if name not in BY_HAND), None) or "catalogue"
@@ -45,7 +48,7 @@ def export(database: Database) -> Tables:
             records.visitors.append(own)
     if len(views):
         frames["views"] = views.select(c for c in views.drop("order") if c.null_count() < len(views))
-    return Tables(frames, source, records.saved())
+    return Tables(frames, source, records.saved(), scores=pl.concat(scores))
 
 
 def _frames(catalogue: Catalogue) -> dict[str, pl.DataFrame]:

@@ -69,10 +69,10 @@ def load(
         # Measuring is slow, so it comes before the writes whose locks a live view could wait for.
         if relink := tables.frames.keys() != {"views"} or plan.report.settings:
             store_measurements(database, transaction, plan.after)
-        restored = _write(database, transaction, plan, records)
+        arrived = _write(database, transaction, plan, records, scored=len(tables.scores) > 0)
         if relink:
             plan.report.links = apply_rules(transaction)
-    records.restore_edges(database, plan.after, restored)
+    records.restore_scores(database, tables.scores, plan.after, arrived)
     return plan.report
 
 
@@ -128,8 +128,10 @@ def _ask_before_retiring_most(plan: Plan) -> None:
             )
 
 
-def _write(database: Database, transaction: Transaction, plan: Plan, records: Records) -> set[str]:
-    """Only the views are committed here, and they do not count yet. Returns the restored visitors."""
+def _write(
+    database: Database, transaction: Transaction, plan: Plan, records: Records, *, scored: bool
+) -> set[str]:
+    """Only the views are committed here, and they do not count yet. Returns the visitors whose scores to restore."""
     load = visits.write_views(database, plan.views, plan.after, plan.report.source) if len(plan.views) else 0
     write_catalogue(transaction, plan.before, plan.after)
     if plan.report.moved:
@@ -144,6 +146,8 @@ def _write(database: Database, transaction: Transaction, plan: Plan, records: Re
             transaction.run("load/forget", visitors=left_out)
     restored = records.restore_visitors(transaction, load, set(left_out))
     records.restore_edges(transaction, plan.after, restored)
+    if load and scored:
+        restored.update(transaction.run("load/brought", load=load)[0]["ids"])
     if load and not transaction.run("load/complete", load=load, count=len(plan.views)):
         raise EnfiladeError("Something else changed this load's record in the graph. Load again.")
     return restored

@@ -4,11 +4,12 @@ The tables are loaded in thought, and the records keep however the real graph di
 property, relationship or bookkeeping node comes back exactly, with no code of its own here.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+import polars as pl
 
 from enfilade_cypher.database import FORMAT, Database, Transaction
 from enfilade_cypher.errors import EnfiladeError
@@ -25,6 +26,8 @@ from enfilade_loader.graph.catalogue import (
     difference,
     patched,
 )
+
+SCORED = "RECOMMENDED"
 
 
 @dataclass
@@ -110,18 +113,37 @@ class Records:
             restored.update(transaction.run("load/visitors", rows=batch, load=load)[0]["restored"])
         return restored
 
-    def restore_edges(self, runner: Database | Transaction, catalogue: Catalogue, visitors: set[str]) -> None:
-        """Scores can be a million and can be made again, so they alone are committed batch by batch."""
-        run = runner.run if isinstance(runner, Transaction) else runner.alone
+    def restore_edges(self, transaction: Transaction, catalogue: Catalogue, visitors: set[str]) -> None:
         for group in self.visitor_edges:
-            if (group.type == "RECOMMENDED") == isinstance(runner, Database):
-                rows = (
-                    [visitor, element, values]
-                    for visitor, end, values in group.rows
-                    if visitor in visitors and (element := catalogue.elements.get(Node(group.label, end)))
-                )
-                for batch in batches(rows, 20_000):
-                    run("load/visitor_edges", type=group.type, rows=batch)
+            if group.type != SCORED:
+                _create(transaction.run, group.type, group.label, group.rows, catalogue, visitors)
+
+    def restore_scores(
+        self, database: Database, scores: pl.DataFrame, catalogue: Catalogue, visitors: set[str]
+    ) -> None:
+        """Scores can be millions and can be made again, so they alone are committed batch by batch."""
+        rows = ((row.pop("visitor"), row.pop("presentation"), row) for row in scores.iter_rows(named=True))
+        _create(database.alone, SCORED, "Presentation", rows, catalogue, visitors)
+        for group in self.visitor_edges:
+            if group.type == SCORED:
+                _create(database.alone, SCORED, group.label, group.rows, catalogue, visitors)
+
+
+def _create(
+    run: Callable[..., Any],
+    type: str,
+    label: str,
+    rows: Iterable[tuple[str, Any, Properties]],
+    catalogue: Catalogue,
+    visitors: set[str],
+) -> None:
+    known = (
+        [visitor, element, values]
+        for visitor, end, values in rows
+        if visitor in visitors and (element := catalogue.elements.get(Node(label, end)))
+    )
+    for batch in batches(known, 20_000):
+        run("load/visitor_edges", type=type, rows=batch)
 
 
 def _key(pair: tuple[Any, Any]) -> str:
