@@ -8,7 +8,7 @@ import click
 
 from enfilade.cli.app import main, open_guide
 from enfilade.cli.output import format_option, say, show
-from enfilade.cli.queries import options
+from enfilade.cli.queries import cluster_option, options
 
 _shared_options = options(
     click.option(
@@ -25,7 +25,7 @@ _shared_options = options(
         "--step", type=click.FloatRange(0.1, 1), default=0.25, help="Of the grid. The paper's is 0.1."
     ),
     click.option("--seed", type=click.IntRange(0), default=0, help="For samples and resampling."),
-    click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler's workers."),
+    cluster_option,
     format_option,
 )
 
@@ -75,9 +75,9 @@ def evaluate(task: str, report: str | None, untuned: bool, search: str, style: s
 @click.option("--reset", is_flag=True, help="Go back to the untuned settings.")
 @_shared_options
 def tune(listing: bool, reset: bool, style: str, **keys: Any) -> None:
-    """Fit each method's settings to this museum's visits, and use them from now on.
+    """Fit each method's settings to this museum's visits.
 
-    Settings are kept only if they beat the untuned ones on visitors that had no part in choosing them.
+    They are used from now on, if they beat the untuned ones on visitors that had no part in choosing them.
 
     \b
     Example:

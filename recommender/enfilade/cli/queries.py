@@ -53,7 +53,9 @@ method_options = options(
     click.option("--engine", type=click.Choice(["python", "gds"]), help="Where the walk runs."),
 )
 
-cluster_option = click.option("--cluster", metavar="ADDRESS", help="Spread the work over a Dask cluster.")
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Spread the work over this Dask scheduler's workers."
+)
 
 batch_options = options(
     click.option(
