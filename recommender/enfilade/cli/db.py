@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -117,35 +118,39 @@ def token(replace: bool, style: str) -> None:
 
 
 @db.command()
-@click.argument("file", type=click.Path(dir_okay=False))
-def backup(file: str) -> None:
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
     """Write the whole museum to FILE. A running server pauses for a few seconds.
 
     \b
     Example:
       enfilade db backup monday.zip
     """
-    _local("back up").backup(file)
+    from enfilade_cypher.server.backup import backup
+
+    backup(_local("back up"), file)
     say(f"Backed up to {file}. It holds visitors' data and the staff token, so keep it private.")
 
 
 @db.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False))
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--yes", "-y", is_flag=True, help="Replace the present museum without asking.")
-def restore(file: str, yes: bool) -> None:
-    """Replace the museum with the one in FILE, once FILE has been shown to open.
+def restore(file: Path, yes: bool) -> None:
+    """Replace the museum with the one in FILE. Nothing changes unless FILE opens.
 
     \b
     Example:
       enfilade db restore monday.zip
     """
+    from enfilade_cypher.server.backup import restore
+
     server = _local("restore")
     if server.exists and not yes:
         say(f"{server.home} already has a database. Restoring replaces it; --yes skips this question.")
         click.confirm("Replace it?", abort=True, err=True)
-    server.restore(file)
+    restore(server, file)
     if erased := open_guide().erase_again():
-        say(f"Erased again {erased:,} visitors who had been erased since the backup.")
+        say(f"Visitors erased since the backup, and now erased again: {erased:,}.")
     say(f"Restored {file}.")
 
 
