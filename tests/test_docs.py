@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import click
+from click.testing import CliRunner
 
 from enfilade.cli import main
 
@@ -43,6 +44,12 @@ def test_the_list_of_commands_names_each_one_and_no_other():
 
 def test_each_help_text_has_an_example_of_its_own_command():
     assert [name for name, command in commands() if f"  enfilade {name}" not in (command.help or "")] == []
+
+
+def test_no_summary_is_cut_short_in_a_list_of_commands():
+    groups = [[], *(name.split() for name, command in commands() if isinstance(command, click.Group))]
+    helps = [CliRunner().invoke(main, [*group, "--help"], terminal_width=78).output for group in groups]
+    assert [line for text in helps for line in text.splitlines()[1:] if line.endswith("...")] == []
 
 
 def test_relative_links_and_their_anchors_exist():

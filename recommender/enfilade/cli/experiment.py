@@ -37,7 +37,7 @@ def experiment() -> None:
 @click.option("--baseline-days", default=0.0, help="First give nobody personalisation, for so long.")
 @format_option
 def create(name: str, factors: tuple[str, ...], style: str, **keys: Any) -> None:
-    """Start an A/B test of some arms, or a multivariable test of some factors.
+    """Start an A/B test of arms, or a multivariable test of factors.
 
     An arm is `default`, `none` (no personalisation), `tour:NAME` (a fixed tour), a method, or
     `METHOD:SETTING=VALUE,SETTING=VALUE`.

@@ -52,7 +52,7 @@ def _with_consent(act: Callable[[bool], T], yes: bool) -> T:
 @click.option("--separator", help="What stands between the themes in one cell.")
 @format_option
 def load(path: Path, yes: bool, propose: bool, style: str, **options: Any) -> None:
-    """Check, load and link a museum's folder, one wide export, or a visit log.
+    """Check, load and link a folder, a wide export or a visit log.
 
     \b
     Example:
@@ -140,7 +140,7 @@ def link(style: str, **settings: Any) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Replace tables there that are not an earlier export.")
 @format_option
 def export(folder: Path, yes: bool, style: str) -> None:
-    """Write the whole museum as tables, which load back as the same graph.
+    """Write the whole museum as tables. They load back as the same graph.
 
     \b
     Example:

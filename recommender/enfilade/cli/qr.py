@@ -18,7 +18,7 @@ from enfilade.cli.output import say
 )
 @click.option("--position", "positions", multiple=True, metavar="ID", help="Only these positions.")
 def qr(file: Path, address: str | None, positions: tuple[str, ...]) -> None:
-    """Write a sheet of QR codes to print: one for the guide, and one for each position.
+    """Write a sheet of QR codes to print. One opens the guide, and each other a position.
 
     \b
     Example:

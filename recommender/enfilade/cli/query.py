@@ -45,7 +45,7 @@ def query(name: str | None, given: tuple[str, ...], text: bool, style: str) -> N
 @click.option("--port", type=click.IntRange(0, 65535), default=7475, help="On this computer only.")
 @click.option("--open/--no-open", "launch", default=True, help="Open the page in your web browser.")
 def browser(port: int, launch: bool) -> None:
-    """Open Neo4j Browser on this museum, with its style and saved queries. Runs until Ctrl-C.
+    """Open Neo4j Browser with the saved queries and style. Runs until Ctrl-C.
 
     \b
     Example:

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 def recommend(queries: IO[str] | None, style: str | None, **keys: Any) -> None:
     """Say what to see.
 
-    With nothing to go on, the answer is the most viewed works.
+    With nothing to go on, the answer is the most popular works.
 
     \b
     Example:

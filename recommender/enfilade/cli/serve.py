@@ -17,7 +17,7 @@ from enfilade.cli.app import home, main
     "--arrivals", type=click.FloatRange(1), default=60.0, help="New visitors a minute from one address."
 )
 def serve(port: int, host: str, workers: int, proxy: str, rate: float, arrivals: float) -> None:
-    """Run the live guide: the API, the visitor's page and the studio.
+    """Run the API, the visitor's page and the studio.
 
     \b
     Example:
