@@ -36,7 +36,7 @@ def is_broken(page, link):
 
 
 def test_the_list_of_commands_names_each_one_and_no_other():
-    table = prose(ROOT / "docs" / "commands.md").split("\n## ")[0]
+    table = prose(ROOT / "docs" / "commands.md").split("\n## Every command")[1].split("\n## ")[0]
     cells = " ".join(re.findall(r"^\|(.*?)\|", table, re.MULTILINE))
     runnable = {name for name, command in commands() if not isinstance(command, click.Group)}
     assert set(re.findall(r"`(.+?)`", cells)) == runnable
