@@ -95,20 +95,6 @@ class LocalServer:
         query = query.replace("&", r"\u0026").replace("#", r"\u0023")
         return f"{url}&cmd=edit&arg={quote(query, safe='')}"
 
-    def backup(self, file: str | os.PathLike[str]) -> None:
-        """Write the graph, mappings and staff token to one file. A running server pauses for seconds."""
-        from enfilade_cypher.server.backup import backup
-
-        if not self.exists:
-            raise self.absent()
-        backup(self, Path(file))
-
-    def restore(self, file: str | os.PathLike[str]) -> None:
-        """Replace this home's graph with a backup's, once the backup has been shown to open."""
-        from enfilade_cypher.server.backup import restore
-
-        restore(self, Path(file))
-
     @contextmanager
     def control(self) -> Iterator[State]:
         """The sole right to start and stop the server. Other commands wait for it."""
