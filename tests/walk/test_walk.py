@@ -137,6 +137,14 @@ def test_the_fast_path_agrees_with_the_plain_solver(name, works, steps):
     assert scorer.node_scores(queries) == pytest.approx(plain, abs=1e-6)
 
 
+def test_many_walks_on_a_crowded_graph_agree_with_one_at_a_time(monkeypatch):
+    monkeypatch.setattr("enfilade.walk.graph.CROWDED", 0)
+    scorer = method("unified-graph").fit(random_museum(2, 100), "general")
+    queries = [Query([work, work + 30], [5, 4]) for work in range(60)]
+    alone = [scorer.scores([query])[0] for query in queries]
+    np.testing.assert_allclose(scorer.scores(queries), alone, rtol=1e-6)
+
+
 def test_the_pruned_solver_keeps_the_top_ten_with_popularity_discounted(monkeypatch):
     monkeypatch.setattr("enfilade.walk.solver.DENSE", 0)
     monkeypatch.setattr("enfilade.walk.solver.CROWDED", 0)

@@ -4,6 +4,7 @@ The catalogue's nodes are numbered works first, then positions, then themes. Vis
 they are kept as a block of their own, which the solvers fold away.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,10 @@ DAMPING = 0.85
 
 #: An edge type and its inverse share a weight. That of `viewed` multiplies the view's rating / 10.
 EDGE_TYPES = ("located_in", "has_theme", "similar_to", "similar_theme", "nearby", "viewed")
+#: With fewer views than this, an exact walk is quick enough for a museum of any size.
+CROWDED = 2_000_000
+#: Walks that cross a crowded graph's visitors together.
+WIDTH = 25
 
 
 def span(museum: Museum, kind: str) -> slice:
@@ -76,9 +81,16 @@ class Graph:
 
     def through_visitors(self, mass: np.ndarray) -> np.ndarray:
         """Where mass is two steps later, by way of a visitor."""
-        return self._reversed[1] @ (
-            self.visitor_share[:, None] * (self.views @ (self.node_share[:, None] * mass))
-        )
+        return self.across(self.node_share[:, None] * mass)
+
+    def across(self, flow: np.ndarray) -> np.ndarray:
+        """Where what leaves each node, for each unit of a view's weight, arrives by way of a visitor."""
+        if flow.shape[1] == 1 or self.views.nnz < CROWDED:
+            return self._reversed[1] @ (self.visitor_share[:, None] * (self.views @ flow))
+        # Here the wait is for memory, so narrow blocks in single precision take a third of the time.
+        views, share = self.views.astype(np.float32), self.visitor_share.astype(np.float32)[:, None]
+        blocks = np.array_split(flow.astype(np.float32), math.ceil(flow.shape[1] / WIDTH), axis=1)
+        return np.hstack([views.T @ (share * (views @ block)) for block in blocks])
 
     def damped(self, dtype: type) -> tuple[csr_array, csr_array, csr_array]:
         """Probabilities times the damping: among the catalogue's nodes, from them to visitors, and back."""

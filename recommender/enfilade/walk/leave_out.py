@@ -49,11 +49,10 @@ class Steps:
 
     def through_visitors(self, flow: np.ndarray) -> np.ndarray:
         """Where that flow is two steps later by way of a visitor. The map is its own transpose."""
+        if not self._hiding:
+            return self.graph.across(flow)
         views = self.graph.views
         held = views @ flow
-        if not self._hiding:
-            held *= self.graph.visitor_share[:, None]
-            return views.T @ held
         own = (held[self._visitor] - self._weight * flow[self._work]) * self._visitor_share
         held *= self.graph.visitor_share[:, None]
         held[self._visitor] = own

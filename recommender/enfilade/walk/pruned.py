@@ -11,13 +11,13 @@ from enfilade.walk.graph import DAMPING, Graph
 from enfilade.walk.plain import converge
 from enfilade.walk.restart import Restart
 
-#: A link through visitors is kept where it is at least this likely to be taken, from one end or the other.
-STRONG = 0.003
+#: A link through visitors is kept where the geometric mean of its chances, one way and the other, reaches this.
+STRONG = 0.002
 #: Works whose links are made at once, which bounds the memory.
 BLOCK = 2000
-TOLERANCE = 3e-3
+TOLERANCE = 0.01
 #: The last step is exact from the nodes where mass is densest, until their views number this many.
-EXACT = 150_000
+EXACT = 50_000
 
 
 class Pruned:
@@ -26,15 +26,13 @@ class Pruned:
     def __init__(self, graph: Graph) -> None:
         self.direct, self.out, self.back = graph.damped(np.float32)
         self.share = share = graph.node_share.astype(np.float32)
-        blocks = []
+        root, blocks = np.sqrt(share), []
         for start in range(0, len(graph), BLOCK):
             links = self.out[start : start + BLOCK] @ self.back
-            starts = np.repeat(share[start : start + BLOCK], np.diff(links.indptr))
-            links.data[
-                links.data * np.maximum(starts, share[links.indices]) < STRONG * DAMPING**2 * starts
-            ] = 0
+            least = np.repeat(STRONG * DAMPING**2 * root[start : start + BLOCK], np.diff(links.indptr))
+            links.data[links.data * root[links.indices] < least] = 0
             links.eliminate_zeros()
-            blocks.append(links)
+            blocks.append(links.copy())  # lets go of the room that the zeros took
         strong = vstack(blocks, format="csr")
         self.onward = csr_array((self.direct + strong).T)
         self.weak = np.maximum(self.out @ self.back.sum(axis=1) - strong.sum(axis=1), 0)

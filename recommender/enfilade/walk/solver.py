@@ -8,15 +8,13 @@ import numpy as np
 
 from enfilade.query import Steps
 from enfilade.walk import plain
-from enfilade.walk.graph import Graph
+from enfilade.walk.graph import CROWDED, Graph
 from enfilade.walk.restart import Restart, as_columns
 
 #: The most catalogue nodes for which a dense kernel is kept: 576 MB.
 DENSE = 12_000
 #: A kernel costs a dense product for each step, so a longer walk gets none.
 LONGEST = 12
-#: With fewer views than this, the exact solver is quick enough for a museum of any size.
-CROWDED = 2_000_000
 
 _preparing = threading.Lock()
 
