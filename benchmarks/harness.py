@@ -22,39 +22,52 @@ from enfilade_cypher.database import Database
 from enfilade_cypher.server import LocalServer
 
 #: Not the seed of the demo or of the tests.
-SEED = 2718
+SEED = 31415
 
 Row = dict[str, Any]
 
 
-#: For each size and command that set a museum up: its seconds, and its peak memory in bytes.
-STEPS: dict[tuple[str, str], tuple[float, int]] = {}
+#: By size and name, the commands that set a museum up.
+SETTING_UP: dict[tuple[str, str], Row] = {}
 
 _homes: list[Path] = []
+
+
+def empty_guide(*, gds: bool = False) -> Guide:
+    """A guide on a new server, which lasts until `release`."""
+    home = Path(tempfile.mkdtemp(prefix="enfilade-benchmark-"))
+    _homes.append(home)
+    return Guide(Database(LocalServer(home).start(gds=gds)), home)
 
 
 @cache
 def guide(size: str) -> Guide:
     """A simulated museum of this size, loaded from files into a server of its own."""
-    home = Path(tempfile.mkdtemp(prefix="enfilade-benchmark-"))
-    _homes.append(home)
-    opened = Guide(Database(LocalServer(home).start(gds=True)), home)
+    opened = empty_guide(gds=True)
     for what, words in {
         "Write the simulated files": ["sample", "files", "--size", size, "--seed", str(SEED)],
         "`load`": ["load", "files"],
         "The first `recommend`, which reads the graph and fits": ["recommend"],
         "The first `tour`, which fits taste and paths": ["tour"],
     }.items():
-        started, command = time.perf_counter(), [sys.executable, "-m", "enfilade", *words]
-        process = subprocess.Popen(command, env=environment(opened), cwd=home, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise AssertionError(f"{what} failed")
-        STEPS[size, what] = (
-            time.perf_counter() - started,
-            usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024),
-        )
+        SETTING_UP[size, what] = command(opened, size, what, *words)
     return opened
+
+
+def command(held: Guide, size: str, what: str, *words: str) -> Row:
+    """Run one command on this guide's museum, for its time and its memory."""
+    started, program = time.perf_counter(), [sys.executable, "-m", "enfilade", *words]
+    process = subprocess.Popen(program, env=environment(held), cwd=held.home, stdout=subprocess.DEVNULL)
+    note = peak_memory(process)
+    if process.returncode:
+        raise AssertionError(f"{what} failed")
+    return row(what, size, time.perf_counter() - started, None, None, note=note)
+
+
+def peak_memory(process: subprocess.Popen) -> str:
+    """Wait for a process to end, and say the most that it, or any process of its own, held."""
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    return f"{usage.ru_maxrss * (1 if sys.platform == 'darwin' else 1024) / 1e9:.1f} GB at most"
 
 
 @atexit.register

@@ -5,8 +5,7 @@ ENFILADE_DATASETS=FOLDER python -m benchmarks.results [--keep FOLDER]
 
 import pickle
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,8 +15,7 @@ import click
 import numpy as np
 
 from benchmarks import results_page
-from benchmarks.harness import release
-from enfilade import Guide
+from benchmarks.harness import empty_guide, release
 from enfilade.evaluation import adaptive, interview, route
 from enfilade.evaluation.cases import Cases, like_cases, next_cases
 from enfilade.evaluation.comparison import run, summarise
@@ -29,8 +27,6 @@ from enfilade.evaluation.study import Row
 from enfilade.methods import METHODS, learned_walk, method, unified_graph
 from enfilade.museum import Museum
 from enfilade.query import Mode
-from enfilade_cypher.database import Database
-from enfilade_cypher.server import LocalServer
 from enfilade_loader.datasets import convert
 
 CITIES = {"Edinburgh": "Edin", "Toronto": "Toro", "Melbourne": "Melb"}
@@ -64,9 +60,11 @@ class Measurements:
     def museum(self, name: str) -> Museum:
         def load() -> Museum:
             kind, city = SOURCES[name]
-            with throwaway_guide() as guide:
+            with empty_guide() as guide:
                 guide.load(convert(kind, self.datasets / kind, city, report=lambda _: None))
-                return guide.museum_for("likes")
+                museum = guide.museum_for("likes")
+            release()
+            return museum
 
         return self.kept(f"museum {name}", load)
 
@@ -125,16 +123,6 @@ def fit_on_few(name: str, visits: int, museum: Museum, mode: Mode) -> Any:
     """Fit on a seeded choice of the visits, which holds every smaller choice."""
     chosen = np.random.default_rng(0).permutation(np.unique(museum.views.visitor))[:visits]
     return method(name).fit(museum.with_views(np.isin(museum.views.visitor, chosen)), mode)
-
-
-@contextmanager
-def throwaway_guide() -> Iterator[Guide]:
-    home = Path(tempfile.mkdtemp(prefix="enfilade-results-"))
-    try:
-        with Guide(Database(LocalServer(home).start()), home) as guide:
-            yield guide
-    finally:
-        release(home)
 
 
 @click.command()

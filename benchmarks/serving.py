@@ -13,10 +13,9 @@ from contextlib import contextmanager, suppress
 from itertools import cycle
 
 import numpy as np
-import psutil
 from fastapi import FastAPI, Response
 
-from benchmarks.harness import Row, environment, guide, queries, row
+from benchmarks.harness import Row, environment, guide, peak_memory, queries, row
 from enfilade.guide.visiting import Event
 
 CONNECTIONS = 8
@@ -31,7 +30,7 @@ async def nothing() -> Response:
 
 
 @contextmanager
-def server(variables: dict[str, str], *command: str) -> Iterator[tuple[int, psutil.Process]]:
+def server(variables: dict[str, str], *command: str) -> Iterator[tuple[int, subprocess.Popen]]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     words = [sys.executable, "-m", *command, "--port", str(port)]
@@ -41,7 +40,7 @@ def server(variables: dict[str, str], *command: str) -> Iterator[tuple[int, psut
                 with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/healthz"):
                     break
                 time.sleep(0.2)
-            yield port, psutil.Process(process.pid)
+            yield port, process
         finally:
             process.terminate()
 
@@ -122,5 +121,6 @@ def measure(size: str) -> list[Row]:
         ):
             each = load(port, path, bodies, signed, 4)[0]
             rows.append(row(what, size, each, None, None, note=f"{1 / each:,.0f} a second"))
-        rows[0]["note"] = f"{process.memory_info().rss / 2**30:.1f} GB resident after all these calls"
+        process.terminate()
+        rows[0]["note"] = f"{peak_memory(process)}, through all these calls"
     return rows
