@@ -78,7 +78,7 @@ def run(museum: Museum, *, seed: int = 0, sample: int | None = None) -> Study:
                 title=title,
             )
             for name, title in (
-                ("f1_without_ends", "Stops found (F1)"),
+                ("f1_without_ends", "Stops found between the ends (F1)"),
                 ("pairs_f1", "Order found (pairs-F1)"),
             )
         ]
