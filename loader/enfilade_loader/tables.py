@@ -69,8 +69,8 @@ SCORES = pl.Schema(
         "presentation": TEXT,
         "rank": pl.Int64(),
         "score": NUMBER,
-        "method": TEXT,
-        "reason": TEXT,
+        "method": pl.Categorical(),
+        "reason": pl.Categorical(),
     }
 )
 
