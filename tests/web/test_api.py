@@ -149,3 +149,5 @@ def test_no_public_answer_names_a_stored_work_or_its_store(client, cypher):
         ("tours", {"include": ["p12"]}),
     ]:
         assert "VAULT" not in client.post(f"/v1/{path}", json=keys).text, keys
+    standing = {"at": "VAULT", "explain": True, "method": "museum-graph"}
+    assert client.post("/v1/recommendations", json=standing).status_code == 422

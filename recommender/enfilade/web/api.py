@@ -31,10 +31,8 @@ async def recommend(request: Request) -> Response:
 @router.post("/tours", **described(TourRequest, Tour, token=False))
 async def tour(request: Request) -> Response:
     """Which works to see, in which order, and the way between them."""
-    asked, held = await _question(request, TourRequest), guide(request)
-    if not is_staff(request):
-        held.require_public_places(asked)
-    return await _answered(request, asked, held.plan_tour, held.tour_for)
+    held = guide(request)
+    return await _answered(request, await _question(request, TourRequest), held.plan_tour, held.tour_for)
 
 
 @router.post("/interview", **described(InterviewRequest, Step, token=False))
@@ -90,7 +88,10 @@ async def _question(request: Request, shape: type[Any]) -> Any:
     )
     if asked.visitor is not None or costly:
         await require_staff(request)
-    if isinstance(asked, query.Request) and asked.top > LONGEST and not is_staff(request):
+    if not isinstance(asked, query.Request) or is_staff(request):
+        return asked
+    guide(request).require_public_places(asked)
+    if asked.top > LONGEST:
         asked.top = min(asked.top, len(guide(request).museum.works))
         if asked.top > LONGEST:
             raise HTTPException(422, f"`top` can be {LONGEST:,} at the most.")
