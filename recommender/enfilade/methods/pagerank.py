@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from enfilade.methods.paths import Explainer, Paths
 from enfilade.methods.scorer import Scorer
 from enfilade.museum import Museum
 from enfilade.query import Query, Reason, Steps
@@ -45,9 +48,17 @@ class PageRank(Scorer):
         )
 
     def reasons(self, queries: Sequence[Query], works: Sequence[Sequence[int]]) -> list[list[list[Reason]]]:
-        from enfilade.methods.paths import strongest_paths
+        return self._explainer.reasons(
+            [restart(self.museum, query, self.recency) for query in queries], works
+        )
 
-        return strongest_paths(self, queries, works)
+    @cached_property
+    def _explainer(self) -> Explainer:
+        pairs = zip(self.parts, self.walks, strict=True)
+        return Explainer(self.museum, [Paths(self.museum, w.graph, self.steps, p.share) for p, w in pairs])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_explainer"}
 
     def prepare(self) -> None:
         for walk in self.walks:

@@ -7,18 +7,15 @@ through visitors are added up for each viewed work, so that none of them is abou
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain, pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from enfilade.methods.pagerank import PageRank
 from enfilade.methods.shared import rows_of
 from enfilade.museum import Museum
-from enfilade.query import Query, Reason, Steps
+from enfilade.query import Reason, Steps
 from enfilade.walk.graph import DAMPING, Graph
-from enfilade.walk.restart import restart
-from enfilade.walk.solver import Walk
+from enfilade.walk.restart import Restart
 
 #: Reasons given for one work.
 MOST = 3
@@ -96,23 +93,37 @@ class Paths:
 
 
 class Explainer:
-    def __init__(self, scorer: PageRank) -> None:
-        museum = scorer.museum
+    def __init__(self, museum: Museum, paths: Sequence[Paths]) -> None:
         self.works = len(museum.works)
         self.ids = museum.works.ids + museum.positions.ids + museum.themes.ids
         self.names = museum.works.names + museum.positions.names + museum.themes.names
-        self.paths = [
-            Paths(museum, walk.graph, scorer.steps, part.share)
-            for part, walk in zip(scorer.parts, scorer.walks, strict=True)
-        ]
-        self.worded = cache(self._worded)
+        self.paths, self.worded = paths, cache(self._worded)
+
+    def reasons(
+        self, restarts: Sequence[Restart], works: Sequence[Sequence[int]]
+    ) -> list[list[list[Reason]]]:
+        """For each restart and each of its works, the strongest short paths between them, strongest first."""
+        mass = csr_array(
+            (
+                np.fromiter(chain.from_iterable(mass for _, mass in restarts), float),
+                np.fromiter(chain.from_iterable(nodes for nodes, _ in restarts), np.int32),
+                np.cumsum([0, *(len(nodes) for nodes, _ in restarts)], dtype=np.int32),
+            ),
+            shape=(len(restarts), len(self.ids)),
+        )
+        counts = [len(listed) for listed in works]
+        reasons = self._strongest(
+            mass[np.repeat(np.arange(len(restarts)), counts)],
+            np.fromiter(chain.from_iterable(works), np.int32),
+        )
+        return [reasons[start:end] for start, end in pairwise(np.cumsum([0, *counts]).tolist())]
 
     def _worded(self, kind: int, source: int, via: int) -> tuple[str, str, str, tuple[str, ...]]:
         sentence = SENTENCES[KINDS[kind]][source >= self.works]
         text = sentence.format(source=self.names[source], via=self.names[via])
         return KINDS[kind], text, self.ids[source], () if via == source else (self.ids[via],)
 
-    def reasons(self, restarts: csr_array, works: np.ndarray) -> list[list[Reason]]:
+    def _strongest(self, restarts: csr_array, works: np.ndarray) -> list[list[Reason]]:
         """For each row of restart mass, and the work that goes with it."""
         items, sources = rows_of(restarts), restarts.indices
         if not len(items):
@@ -133,28 +144,3 @@ class Explainer:
         ]
         starts = np.searchsorted(items[order], np.arange(len(works) + 1)).tolist()
         return [reasons[start:end] for start, end in pairwise(starts)]
-
-
-_explainers: WeakKeyDictionary[Walk, Explainer] = WeakKeyDictionary()
-
-
-def strongest_paths(
-    scorer: PageRank, queries: Sequence[Query], works: Sequence[Sequence[int]]
-) -> list[list[list[Reason]]]:
-    """For each query and each of its works, the strongest short paths from the restart, strongest first."""
-    if (explainer := _explainers.get(scorer.walks[0])) is None:
-        explainer = _explainers[scorer.walks[0]] = Explainer(scorer)
-    restarts = [restart(scorer.museum, query, scorer.recency) for query in queries]
-    mass = csr_array(
-        (
-            np.fromiter(chain.from_iterable(mass for _, mass in restarts), float),
-            np.fromiter(chain.from_iterable(nodes for nodes, _ in restarts), np.int32),
-            np.cumsum([0, *(len(nodes) for nodes, _ in restarts)], dtype=np.int32),
-        ),
-        shape=(len(queries), len(explainer.ids)),
-    )
-    counts = [len(listed) for listed in works]
-    reasons = explainer.reasons(
-        mass[np.repeat(np.arange(len(queries)), counts)], np.fromiter(chain.from_iterable(works), np.int32)
-    )
-    return [reasons[start:end] for start, end in pairwise(np.cumsum([0, *counts]).tolist())]
