@@ -137,6 +137,13 @@ def test_the_fast_path_agrees_with_the_plain_solver(name, works, steps):
     assert scorer.node_scores(queries) == pytest.approx(plain, abs=1e-6)
 
 
+@pytest.mark.parametrize(("queries", "dtype"), [(1, np.float64), (20, np.float64), (5000, np.float32)])
+def test_only_a_batch_that_repays_the_kernel_waits_for_it(queries, dtype):
+    scorer = method("unified-graph").fit(random_museum(2, 1100), "general")
+    scorer.expect(queries)
+    assert scorer.scores([Query([1], [5])]).dtype == dtype
+
+
 def test_many_walks_on_a_crowded_graph_agree_with_one_at_a_time(monkeypatch):
     monkeypatch.setattr("enfilade.walk.graph.CROWDED", 0)
     scorer = method("unified-graph").fit(random_museum(2, 100), "general")

@@ -71,7 +71,7 @@ class Without:
             if walk.graph.views.nnz:
                 self.powers[walk] = Powers(walk.graph, self.works, self.steps)
             else:
-                walk.prepare()
+                walk.expect(len(cases))
 
     def ranks(self, cases: Cases, top: int = 0) -> Ranks:
         scorer, found = self.scorer, []

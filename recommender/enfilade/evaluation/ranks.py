@@ -89,10 +89,8 @@ def _count(marks: np.ndarray) -> np.ndarray:
 
 def judge(scorer: Scorer, cases: Cases, *, stored: bool = False, top: int = 0) -> Ranks:
     """Rank the cases by a scorer that has not seen their hidden views."""
-    parts, works = [], len(cases.museum.works)
-    # Preparing a walk takes dense products; without it, each query crosses every view.
-    if 2 * len(cases) >= works and len(cases) * (len(cases.museum.views) + 10 * works) >= works**3 / 50:
-        scorer.prepare()
+    parts = []
+    scorer.expect(len(cases))
     for batch in batches(cases):
         queries = batch.queries(stored=stored)
         parts.append(ranked(batch, scorer.scores(queries), barred(batch, queries), scorer.nothing, top))

@@ -22,8 +22,6 @@ from enfilade.store.scores import write_scores
 from enfilade_cypher.errors import EnfiladeError
 from enfilade_cypher.progress import track
 
-#: A batch at least this long repays preparing the scorer first.
-MANY = 100
 #: Scores held at once, which bounds a batch's memory.
 CELLS = 5_000_000
 
@@ -87,7 +85,7 @@ class Recommending(Core):
         batches = [visitors[start : start + size] for start in range(0, len(visitors), size)]
         writing: deque[Future[int]] = deque()
         with self._scorer(edition, choice, request.engine, 0) as scorer, ThreadPoolExecutor(2) as pool:
-            job = _Scoring(museum, choice.method, scorer, request, many=len(visitors) >= MANY)
+            job = _Scoring(museum, choice.method, scorer, request, len(visitors))
             scored = track(spread(_Scoring.answers, job, batches, cluster), "Scoring visitors", len(batches))
             for found, batch in zip(scored, batches, strict=True):
                 writing.append(pool.submit(write_scores, self.database, choice.method, batch, found))
@@ -118,8 +116,7 @@ class Recommending(Core):
             with inside_neo4j(self.database, self.home, cast(PageRank, scorer)) as projected:
                 yield projected
         else:
-            if queries >= MANY:
-                scorer.prepare()
+            scorer.expect(queries)
             yield scorer
 
 
@@ -146,11 +143,10 @@ class _Scoring:
     method: str
     scorer: Scorer
     request: Request
-    many: bool
+    visitors: int  # in all batches
 
     def answers(self, visitors: Sequence[str]) -> list[Answer]:
-        if self.many:
-            self.scorer.prepare()
+        self.scorer.expect(self.visitors)
         requests = [replace(self.request, visitor=visitor) for visitor in visitors]
         queries = [resolve(self.museum, request) for request in requests]
         return answers(self.museum, self.method, self.scorer, requests, queries)

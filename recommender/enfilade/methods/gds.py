@@ -38,7 +38,7 @@ class Projected(PageRank):
         self.index = {number: node for node, number in enumerate(self.numbers)}
         self.walk_from = lru_cache(KEPT // max(len(self.numbers), 1))(self._walk_from)
 
-    def prepare(self) -> None:
+    def expect(self, queries: int) -> None:
         """The projection is all the preparation there is."""
 
     def node_scores(self, queries: Sequence[Query]) -> np.ndarray:

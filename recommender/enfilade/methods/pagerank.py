@@ -60,6 +60,10 @@ class PageRank(Scorer):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_explainer"}
 
+    def expect(self, queries: int) -> None:
+        for walk in self.walks:
+            walk.expect(queries)
+
     def prepare(self) -> None:
         for walk in self.walks:
             walk.prepare()

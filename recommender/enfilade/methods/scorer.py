@@ -8,6 +8,9 @@ import numpy as np
 from enfilade.museum import Museum
 from enfilade.query import Query, Reason
 
+#: The queries that repay preparing, for a scorer that cannot tell.
+MANY = 100
+
 
 class Scorer(ABC):
     """A scorer is pickled into the home's cache and shared between threads. It filters nothing."""
@@ -41,6 +44,11 @@ class Scorer(ABC):
     def varied(self, works: list[int], scores: list[float], top: int) -> tuple[list[int], list[float]]:
         """Choose `top` of the candidates, which come best first and leave with falling scores."""
         return works[:top], scores[:top]
+
+    def expect(self, queries: int) -> None:
+        """Prepare, if a batch of this many will repay it."""
+        if queries >= MANY:
+            self.prepare()
 
     def prepare(self) -> None:  # noqa: B027
         """Do slow work that only many queries repay. Other threads may score meanwhile."""

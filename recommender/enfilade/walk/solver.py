@@ -15,6 +15,8 @@ from enfilade.walk.restart import Restart, as_columns
 DENSE = 12_000
 #: A kernel costs a dense product for each step, so a longer walk gets none.
 LONGEST = 12
+#: Preparing takes time as the cube of the nodes. These are what an unprepared walk takes for an edge, in that unit.
+STEPPING, CONVERGING = 200, 3000
 
 _preparing = threading.Lock()
 
@@ -34,6 +36,13 @@ class Walk:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_fast": None}
+
+    def expect(self, queries: int) -> None:
+        """Prepare, if that takes less time than walking this many in a batch."""
+        nodes, edges = min(len(self.graph), DENSE), self.graph.views.nnz + self.graph.edges.nnz
+        walking = queries * (edges + nodes) * (CONVERGING if self.steps == "converged" else STEPPING)
+        if self._fast is None and queries > 1 and walking >= nodes**3:
+            self.prepare()
 
     def prepare(self) -> None:
         from enfilade.walk.kernel import Kernel
