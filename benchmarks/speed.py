@@ -31,7 +31,7 @@ PARTS = {
     "storage": ("Reading the graph, and writing scores", "SML"),
     "serving": ("The live guide", "SML"),
     "loading": ("Loading", "SM"),
-    "scale": ("Size L, from files to a live guide", "L"),
+    "scale": ("The long commands", "SML"),
 }
 
 

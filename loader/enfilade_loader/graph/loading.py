@@ -14,7 +14,7 @@ from enfilade_loader.graph.catalogue import MUSEUM, Catalogue, patched, read_cat
 from enfilade_loader.graph.describing import describe
 from enfilade_loader.graph.linking import apply_rules, store_measurements
 from enfilade_loader.graph.merging import BY_HAND, likely_source, merge, summarise
-from enfilade_loader.graph.records import Records
+from enfilade_loader.graph.records import Records, restore_scores
 from enfilade_loader.graph.report import LoadReport, NeedsConsent
 from enfilade_loader.graph.schema import (
     DEFAULTS,
@@ -72,7 +72,7 @@ def load(
         arrived = _write(database, transaction, plan, records, scored=len(tables.scores) > 0)
         if relink:
             plan.report.links = apply_rules(transaction)
-    records.restore_scores(database, tables.scores, plan.after, arrived)
+    restore_scores(database, tables.scores, plan.after, arrived)
     return plan.report
 
 

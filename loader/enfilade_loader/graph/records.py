@@ -27,8 +27,6 @@ from enfilade_loader.graph.catalogue import (
     patched,
 )
 
-SCORED = "RECOMMENDED"
-
 
 @dataclass
 class VisitorEdges:
@@ -115,18 +113,15 @@ class Records:
 
     def restore_edges(self, transaction: Transaction, catalogue: Catalogue, visitors: set[str]) -> None:
         for group in self.visitor_edges:
-            if group.type != SCORED:
-                _create(transaction.run, group.type, group.label, group.rows, catalogue, visitors)
+            _create(transaction.run, group.type, group.label, group.rows, catalogue, visitors)
 
-    def restore_scores(
-        self, database: Database, scores: pl.DataFrame, catalogue: Catalogue, visitors: set[str]
-    ) -> None:
-        """Scores can be millions and can be made again, so they alone are committed batch by batch."""
-        rows = ((row.pop("visitor"), row.pop("presentation"), row) for row in scores.iter_rows(named=True))
-        _create(database.alone, SCORED, "Presentation", rows, catalogue, visitors)
-        for group in self.visitor_edges:
-            if group.type == SCORED:
-                _create(database.alone, SCORED, group.label, group.rows, catalogue, visitors)
+
+def restore_scores(
+    database: Database, scores: pl.DataFrame, catalogue: Catalogue, visitors: set[str]
+) -> None:
+    """Scores can be millions and can be made again, so they alone are committed batch by batch."""
+    rows = ((row.pop("visitor"), row.pop("presentation"), row) for row in scores.iter_rows(named=True))
+    _create(database.alone, "RECOMMENDED", "Presentation", rows, catalogue, visitors)
 
 
 def _create(

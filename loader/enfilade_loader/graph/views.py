@@ -58,12 +58,12 @@ def write_views(database: Database, views: pl.DataFrame, catalogue: Catalogue, s
     elements = {work.id: catalogue.elements[work] for work in works}
     views = views.with_columns(
         pl.col("party").drop_nulls().first().over("visitor"), order=pl.int_range(pl.len()) + load["first"]
-    ).sort("visitor", maintain_order=True)
+    )
+    by_visitor = views["visitor"].arg_sort()
 
     def write(start: int) -> None:
-        database.write(
-            "load/views", load=load["id"], **_columns(views.slice(start, VIEWS_PER_BATCH), elements)
-        )
+        batch = views[by_visitor.slice(start, VIEWS_PER_BATCH)]
+        database.write("load/views", load=load["id"], **_columns(batch, elements))
 
     # Neighbouring batches can share a visitor, and would wait for each other.
     starts = range(0, len(views), VIEWS_PER_BATCH)
