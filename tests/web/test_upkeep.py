@@ -42,6 +42,15 @@ def test_retention_is_still_enforced_after_a_round_that_failed():
     assert done == ["again", "again", "retention"]
 
 
+def test_a_servers_correction_counts_at_once_and_waits_for_no_fit(sample_guide):
+    first = sample_guide.recommend().items[0].id
+    fitted = dict(sample_guide.edition.models)
+    sample_guide.waits_for_fits = False
+    sample_guide.correct("hide", [first])
+    assert first not in [item.id for item in sample_guide.recommend().items]
+    assert all(sample_guide.edition.models[choice] is model for choice, model in fitted.items())
+
+
 def test_a_method_that_nobody_asks_for_any_more_is_dropped(sample_guide):
     sample_guide.recommend(method="ease")
     for _ in range(2):

@@ -63,6 +63,7 @@ class Core:
         self.database, self.home = database, home
         self._edition: Edition | None = None
         self.in_touch = True  # whether the last look at the graph succeeded
+        self.waits_for_fits = True  # a server leaves them all to the background
         self._reading, self._refitting = threading.RLock(), threading.RLock()
         self._closed = threading.Event()
         for task in (self._follow, self._relearn) if follow else ():
@@ -85,7 +86,9 @@ class Core:
 
     def refresh(self) -> None:
         """Make the very next answer reflect the graph as it is now."""
-        if self._edition is not None:
+        if self._edition is not None and not self.waits_for_fits:
+            self._catch_up()
+        elif self._edition is not None:
             with self._refitting:
                 edition = self._catch_up()
                 edition.refit(edition.models, background=False)

@@ -72,6 +72,7 @@ def worker() -> Any:
 
     options = json.loads(os.environ[OPTIONS])
     guide = Guide.open(options.pop("home"))
+    guide.waits_for_fits = False
     guide.warm()
 
     @asynccontextmanager
