@@ -7,13 +7,16 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from enfilade import Guide
 from enfilade.museum import Museum
@@ -57,17 +60,30 @@ def guide(size: str) -> Guide:
 def command(held: Guide, size: str, what: str, *words: str) -> Row:
     """Run one command on this guide's museum, for its time and its memory."""
     started, program = time.perf_counter(), [sys.executable, "-m", "enfilade", *words]
-    process = subprocess.Popen(program, env=environment(held), cwd=held.home, stdout=subprocess.DEVNULL)
-    note = peak_memory(process)
+    with subprocess.Popen(
+        program, env=environment(held), cwd=held.home, stdout=subprocess.DEVNULL
+    ) as process:
+        memory = Memory(process)
     if process.returncode:
         raise AssertionError(f"{what} failed")
-    return row(what, size, time.perf_counter() - started, None, None, note=note)
+    return row(what, size, time.perf_counter() - started, None, None, note=str(memory))
 
 
-def peak_memory(process: subprocess.Popen) -> str:
-    """Wait for a process to end, and say the most that it, or any process of its own, held."""
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    return f"{usage.ru_maxrss * (1 if sys.platform == 'darwin' else 1024) / 1e9:.1f} GB at most"
+class Memory:
+    """The most that a process has held, sampled. What the system reports at its end counts its parent's too."""
+
+    def __init__(self, process: subprocess.Popen) -> None:
+        self.most = 0
+        threading.Thread(target=self._watch, args=(psutil.Process(process.pid),), daemon=True).start()
+
+    def __str__(self) -> str:
+        return f"{self.most / 1e9:.1f} GB at most"
+
+    def _watch(self, process: psutil.Process) -> None:
+        with suppress(psutil.Error):
+            while True:
+                time.sleep(0.05)
+                self.most = max(self.most, process.memory_info().rss)
 
 
 @atexit.register

@@ -2,16 +2,19 @@
 
 from benchmarks.harness import SETTING_UP, Row, command, guide
 
-COMPARED = ["--method", "learned-walk", "--method", "unified-graph"]
-COMMANDS = {
-    "`export`": ["export", "exported"],
-    "`evaluate --task next`, learned-walk and unified-graph": ["evaluate", "--task", "next", *COMPARED],
-    "`tune`, unified-graph in one mode": ["tune", "--method", "unified-graph", "--mode", "general"],
-    "`score`": ["score"],
-}
+COMMANDS = (
+    "link",
+    "query rooms",
+    "qr codes.html --address https://example.org",
+    "erase --older-than 9000 --yes",
+    "evaluate --task next --sample 500 --method learned-walk --method unified-graph",
+    "tune --method unified-graph --mode general",
+    "score",
+    "export exported",
+)
 
 
 def measure(size: str) -> list[Row]:
     held = guide(size)
     rows = [found for (at, _), found in SETTING_UP.items() if at == size]
-    return rows + [command(held, size, what, *words) for what, words in COMMANDS.items()]
+    return rows + [command(held, size, f"`{words}`", *words.split()) for words in COMMANDS]

@@ -15,10 +15,21 @@ from itertools import cycle
 import numpy as np
 from fastapi import FastAPI, Response
 
-from benchmarks.harness import Row, environment, guide, peak_memory, queries, row
+from benchmarks.harness import Memory, Row, environment, guide, median_seconds, queries, row
 from enfilade.guide.visiting import Event
+from enfilade_cypher.server import staff_token
 
 CONNECTIONS = 8
+#: Calls that are timed one at a time.
+READS = (
+    "museum",
+    "presentations?words=coin",
+    "floors/map?floor={floor}",
+    "studio/search?text=coin",
+    "studio/work?id={work}",
+    "studio/layout",
+    "studio/traffic?floor={floor}",
+)
 
 empty = FastAPI()
 
@@ -30,17 +41,18 @@ async def nothing() -> Response:
 
 
 @contextmanager
-def server(variables: dict[str, str], *command: str) -> Iterator[tuple[int, subprocess.Popen]]:
+def server(variables: dict[str, str], *command: str) -> Iterator[tuple[int, Memory]]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     words = [sys.executable, "-m", *command, "--port", str(port)]
     with subprocess.Popen(words, env=variables, stderr=subprocess.DEVNULL) as process:
+        memory = Memory(process)
         try:
             while process.poll() is None:
                 with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/healthz"):
                     break
                 time.sleep(0.2)
-            yield port, process
+            yield port, memory
         finally:
             process.terminate()
 
@@ -79,7 +91,7 @@ def measure(size: str) -> list[Row]:
     with server(environment(held), "uvicorn", f"{__name__}:empty", "--no-access-log") as (port, _):
         floor = load(port, "/v1/recommendations", asked, [], 5)[0]
     starting = time.perf_counter()
-    with server(environment(held), "enfilade", "serve") as (port, process):
+    with server(environment(held), "enfilade", "serve") as (port, memory):
         rows = [row("`serve`, until it answers", size, time.perf_counter() - starting, None, None)]
         load(port, "/v1/recommendations", asked, [], 2)
         each, calm = load(port, "/v1/recommendations", asked, [], 10)
@@ -87,6 +99,15 @@ def measure(size: str) -> list[Row]:
         rows.append(
             row("HTTP recommendation", size, each, "an empty handler", floor, 0.4 if at_m else None, note)
         )
+
+        floor_id = held.public_floors()[0].id
+        for path in READS:
+            address = f"http://127.0.0.1:{port}/v1/{path.format(work=works[0], floor=floor_id)}"
+            asking = urllib.request.Request(
+                address, headers={"Authorization": f"Bearer {staff_token(held.home)}"}
+            )
+            each = median_seconds(lambda one: urllib.request.urlopen(one).read(), [asking] * 5)
+            rows.append(row(f"HTTP `GET /v1/{path.partition('?')[0]}`", size, each, None, None))
 
         # A view every half second keeps the server following and refitting all the time.
         done = threading.Event()
@@ -121,6 +142,5 @@ def measure(size: str) -> list[Row]:
         ):
             each = load(port, path, bodies, signed, 4)[0]
             rows.append(row(what, size, each, None, None, note=f"{1 / each:,.0f} a second"))
-        process.terminate()
-        rows[0]["note"] = f"{peak_memory(process)}, through all these calls"
+        rows[0]["note"] = f"{memory}, through all these calls"
     return rows
