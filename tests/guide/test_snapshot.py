@@ -1,9 +1,11 @@
 """Neo4j commits a new property name by itself, uncounted. So a test of the short cut first makes each write once."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 
 import numpy as np
 
+from enfilade.guide.visiting import Event
 from enfilade.museum import Views
 from enfilade.store import cache
 from enfilade.store.snapshot import current
@@ -71,3 +73,16 @@ def test_hiding_a_work_and_undoing_it_show_at_once_without_reading_the_views_aga
     sample_guide.undo(hidden["number"])
     assert sample_guide.recommend(views=["p12"]) == before
     assert sample_guide.museum.views is views
+
+
+def test_busy_writers_never_force_a_whole_reading(sample_guide):
+    token, works = sample_guide.new_visitor().token, sample_guide.museum.works.ids
+    sample_guide.record(token, Event("first", works[0]))
+    first = held = current(sample_guide.database, None)
+    with ThreadPoolExecutor(6) as pool:
+        writes = [pool.submit(sample_guide.record, token, Event(work, work)) for work in works]
+        while not writes[-1].done():
+            held = current(sample_guide.database, held)
+    held = current(sample_guide.database, held)
+    assert held.museum.works is first.museum.works
+    assert len(held.museum.views) == len(first.museum.views) + len(works)

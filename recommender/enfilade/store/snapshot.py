@@ -41,15 +41,14 @@ def current(database: Database, held: Snapshot | None) -> Snapshot:
 
 
 def _moment(database: Database) -> tuple[str, Row, tuple[str, int] | None]:
-    """The version and the ledger. They can be compared only when no commit fell between reading the two."""
-    version = database.version()
-    for _ in range(20):
-        (ledger,) = database.read("snapshot/ledger")
-        before, version = version, database.version()
-        if before == version:
-            counted = commits(version)
-            return version, ledger, counted and (counted[0], counted[1] - ledger["revision"])
-    return before, ledger, None
+    """The version and the ledger. No counted commit may fall between the two, so busy writers wait a moment."""
+    version, (ledger,) = database.version(), database.read("snapshot/ledger")
+    if database.version() != version:
+        with database.transaction(commit=False) as transaction:
+            transaction.run("snapshot/hold")
+            version, (ledger,) = database.version(), transaction.run("snapshot/ledger")
+    counted = commits(version)
+    return version, ledger, counted and (counted[0], counted[1] - ledger["revision"])
 
 
 def _whole(database: Database, version: str, ledger: Row, uncounted: tuple[str, int] | None) -> Snapshot:
