@@ -23,6 +23,8 @@ Row = dict[str, Any]
 
 #: What a view with no rating counts as.
 UNRATED = 3.0
+#: What a museum works out once, and no visit changes.
+OF_CATALOGUE = ("position_of", "exhibit_of", "junctions", "entrance", "metres", "_availability")
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +119,13 @@ class Museum:
 
     def with_views(self, keep: np.ndarray) -> Museum:
         """The same museum, knowing only the views that the mask keeps. Every index stays as it is."""
-        return replace(self, views=self.views[keep])
+        return self.visited(views=self.views[keep])
+
+    def visited(self, **visits: Any) -> Museum:
+        """The same catalogue, and all that has been worked out from it, with other visits."""
+        other = replace(self, **visits)
+        vars(other).update({name: value for name, value in vars(self).items() if name in OF_CATALOGUE})
+        return other
 
     def find_visitor(self, id: str) -> int:
         number = bisect_left(self.visitors, id)

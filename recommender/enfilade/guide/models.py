@@ -1,7 +1,6 @@
 """Fitted methods, kept in memory and in the home's cache for as long as what they learned from is unchanged."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,13 @@ from enfilade.store.snapshot import Snapshot
 REGULAR = 10
 #: From this many views, a refit that nobody waits for runs in a process of its own, at low priority.
 APART = 200_000
+REFIT = """
+import os, sys
+if hasattr(os, "nice"):
+    os.nice(19)
+from enfilade.guide.models import fit_file
+fit_file(sys.argv[1])
+"""
 
 
 class Choice(NamedTuple):
@@ -88,14 +94,11 @@ def _fit_apart(folder: Path, museum: Museum, choice: Choice) -> Scorer:
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
         path = Path(scratch, "refit")
         cache.save(path, (museum, choice))
-        program = "import sys; from enfilade.guide.models import fit_file; fit_file(sys.argv[1])"
-        subprocess.run([sys.executable, "-P", "-c", program, path], check=True)
+        subprocess.run([sys.executable, "-P", "-c", REFIT, path], check=True)
         return cache.load(path, museum)
 
 
 def fit_file(name: str) -> None:
     """Replace a saved museum and choice with their scorer."""
-    if hasattr(os, "nice"):
-        os.nice(19)
     museum, choice = cache.load(Path(name))
     cache.save(Path(name), fit(museum, choice), museum)

@@ -1,6 +1,6 @@
 """Reads visitors and their views, and folds a few changed visitors into what is already held."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from typing import Any
@@ -44,29 +44,24 @@ def read_visits(database: Database, found: Row, works: np.ndarray, incomplete: l
 
 def with_visits(museum: Museum, views: Views, visitors: list[str], parties: list[str]) -> Museum:
     """The museum with these visitors added, or put in place of their former selves."""
-    all_visitors, all_parties, pieces, done = [], [], [], 0
-    old_starts = museum.visit_starts
-    new_starts = np.searchsorted(views.visitor, np.arange(len(visitors) + 1))
-    counts = []
+    all_visitors: list[str] = []
+    all_parties: list[str] = []
+    pieces: list[Views] = []
 
-    def keep(until: int) -> None:
-        all_visitors.extend(museum.visitors[done:until])
-        all_parties.extend(museum.parties[done:until])
-        pieces.append(museum.views[old_starts[done] : old_starts[until]])
-        counts.append(np.diff(old_starts[done : until + 1]))
+    def take(ids: list[str], their_parties: list[str], their_views: Views, start: int, end: int) -> None:
+        piece = their_views[slice(*their_views.visitor.searchsorted(np.array([start, end], np.int32)))]
+        shift = len(all_visitors) - start
+        pieces.append(replace(piece, visitor=piece.visitor + shift) if shift else piece)
+        all_visitors.extend(ids[start:end])
+        all_parties.extend(their_parties[start:end])
 
+    old, done = (museum.visitors, museum.parties, museum.views), 0
     for number, visitor in enumerate(visitors):
-        place = bisect_left(museum.visitors, visitor)
-        keep(place)
-        all_visitors.append(visitor)
-        all_parties.append(parties[number])
-        pieces.append(views[new_starts[number] : new_starts[number + 1]])
-        counts.append(np.diff(new_starts[number : number + 2]))
-        done = place + (museum.visitors[place : place + 1] == [visitor])
-    keep(len(museum.visitors))
-    renumbered = np.repeat(np.arange(len(all_visitors), dtype=np.int32), np.concatenate(counts))
-    merged = replace(_joined(pieces), visitor=renumbered)
-    return replace(museum, views=merged, visitors=all_visitors, parties=all_parties)
+        take(*old, done, bisect_left(museum.visitors, visitor))
+        take(visitors, parties, views, number, number + 1)
+        done = bisect_right(museum.visitors, visitor)
+    take(*old, done, len(museum.visitors))
+    return museum.visited(views=_joined(pieces), visitors=all_visitors, parties=all_parties)
 
 
 def _joined(pieces: list[Views]) -> Views:

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import socket
+import sys
 import tempfile
 import threading
 from collections.abc import AsyncIterator
@@ -20,6 +21,8 @@ from enfilade_cypher.errors import EnfiladeError
 OPTIONS = "_ENFILADE_SERVE"
 #: Seconds between two rounds of enforcing the retention period and dropping unused models.
 UPKEEP = 3600
+#: Seconds that a request waits for the interpreter each time that a background thread has it. Python's own is 0.005.
+SWITCH = 0.0005
 
 log = logging.getLogger("enfilade")
 
@@ -74,6 +77,7 @@ def worker() -> Any:
     guide = Guide.open(options.pop("home"))
     guide.waits_for_fits = False
     guide.warm()
+    sys.setswitchinterval(SWITCH)
 
     @asynccontextmanager
     async def lifespan(_: Any) -> AsyncIterator[None]:
