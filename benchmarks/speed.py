@@ -160,9 +160,11 @@ def main(sizes: tuple[str, ...], parts: tuple[str, ...]) -> None:
     RESULTS.mkdir(exist_ok=True)
     for size in sizes:
         for part in (part for part in parts if size in PARTS[part][1]):
-            rows = import_module(f"benchmarks.{part}").measure(size)
-            (RESULTS / f"{part}-{size}.json").write_text(json.dumps(rows))
-            print(*map(line, rows), sep="\n", flush=True)
+            rows = []
+            for row in import_module(f"benchmarks.{part}").measure(size):
+                rows.append(row)
+                (RESULTS / f"{part}-{size}.json").write_text(json.dumps(rows))
+                print(line(row), flush=True)
         harness.release()
     write_page()
 
