@@ -21,7 +21,9 @@ SCHEMA = {
 #: Two views that agree in these are the same view, sent twice.
 IDENTITY = ["visitor", "presentation", "rating", "time", "seconds"]
 
-VIEWS_PER_BATCH, VISITORS_PER_READ = 50_000, 10_000
+#: A larger batch outlives Java's young collections, which slows the load and triples the server's memory.
+VIEWS_PER_BATCH = 10_000
+VISITORS_PER_READ = 10_000
 NEVER = 2**62
 
 
