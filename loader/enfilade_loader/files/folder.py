@@ -70,7 +70,7 @@ def read_tables(named: Mapping[str, Sheet | None], spelling: Spelling) -> Tables
     frames = {}
     for table, sheet in sheets.items():
         sheet.spelling = spelling
-        frames[table] = read_table(table, sheet)
+        frames[table] = read_table(table, sheet).rechunk()  # or the load would, and hold both
     check_together(frames, sheets)
     notes = [note for sheet in sheets.values() for note in sheet.notes]
     if others := [name for name in named if plain(name) not in NAMES]:

@@ -107,9 +107,8 @@ def _plan(
     summarise(before, after, report)
 
     given = admissible(database, tables, after, report)
-    stored = visits.stored_views(
-        database, given["visitor"].unique().to_list() if before.labelled("Presentation") else []
-    )
+    visited = database.read("load/visited")[0]["found"]
+    stored = visits.stored_views(database, given["visitor"].unique().to_list() if visited else [])
     new = unseen(given, stored)
     report.views_added, report.views_already_stored = len(new), len(given) - len(new)
     return Plan(before, after, new, new_parties(given, stored), report)
@@ -139,8 +138,7 @@ def _write(
     if plan.parties:
         transaction.run("load/parties", rows=plan.parties)
     left_out: list[str] = []
-    if load or records.visitors:
-        digests = set(transaction.run("load/erasures")[0]["digests"])
+    if (load or records.visitors) and (digests := set(transaction.run("load/erasures")[0]["digests"])):
         everyone = {*plan.views["visitor"].unique(), *(visitor["id"] for visitor in records.visitors)}
         if left_out := erased(everyone, digests):
             transaction.run("load/forget", visitors=left_out)
