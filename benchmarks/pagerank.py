@@ -16,7 +16,7 @@ from enfilade.walk.restart import as_columns, restart
 TARGETS = {"S": 10, "M": 500, "L": 10}
 #: How many queries the agreement is measured on, and how many each peer is timed on.
 CHECKED = {"S": 100, "M": 50, "L": 100}
-TIMED = {"S": 50, "M": 5, "L": 3}
+TIMED = {"S": 50, "M": 5, "L": 20}
 TOLERANCES = (1e-1, 3e-2, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5, 1e-6, 1e-7)
 
 
