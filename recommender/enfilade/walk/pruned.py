@@ -15,7 +15,7 @@ from enfilade.walk.restart import Restart
 STRONG = 0.002
 #: Works whose links are made at once, which bounds the memory.
 BLOCK = 2000
-TOLERANCE = 0.03
+TOLERANCE = 0.01
 #: The last step is exact from the nodes where mass is densest, until their views number this many.
 EXACT = 50_000
 
