@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks import harness
 from benchmarks.harness import Row, row
 from enfilade.evaluation.cases import paper_cases
@@ -27,6 +29,7 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), time.process_time() - started
 
 
+@threadpool_limits.wrap(1)  # a second thread would spin while it waits, and count as processor time
 def leaving_out(museum: Museum, size: str) -> Row:
     cases = paper_cases(museum)
     first, few = cases[:TIMED], cases[: REBUILT[size]]
@@ -44,7 +47,7 @@ def leaving_out(museum: Museum, size: str) -> Row:
         "rebuilding the graph",
         rebuilding / len(few),
         TARGETS[size],
-        f"Processor time. Preparing takes {preparing:.2g} s, which is shared among all {len(cases):,} queries.",
+        f"Processor time, one thread. Preparing takes {preparing:.2g} s, which is shared among all {len(cases):,} queries.",
     )
 
 
