@@ -47,7 +47,8 @@ def leaving_out(museum: Museum, size: str) -> Row:
         "rebuilding the graph",
         rebuilding / len(few),
         TARGETS[size],
-        f"Processor time, one thread. Preparing takes {preparing:.2g} s, which is shared among all {len(cases):,} queries.",
+        f"Processor time, one thread. Preparing takes {preparing:.2g} s, "
+        f"which is shared among all {len(cases):,} queries.",
     )
 
 
